@@ -33,12 +33,21 @@ export const literatureOption = (): Option =>
 
 export const trialOptions = (): Option[] => [
   sandboxOption(),
-  setting("--executor <kind>", "where trials run: local"),
+  setting("--executor <kind>", "where trials run: local or slurm"),
+  setting("--slurm-partition <name>", "the partition that trials are sent to"),
+  setting("--slurm-account <name>", "the account that they are charged to"),
+  setting("--slurm-gpus <[type:]n>", "the GPUs of one trial on Slurm (default: what its protocol wants)"),
+  setting("--slurm-jobs <n>", "the most trials of a study in Slurm's queue at once"),
+  setting("--parallel <n>", "studies that advance at once (default: 3)"),
   setting("--cores <n>", "threads for the model, and trials side by side (default: all)"),
   setting("--trial-seconds <n>", "time limit of one trial (default: 300)"),
   setting("--trial-memory-mb <n>", "memory limit of one trial (default: 4096)"),
+  setting("--trial-gpu-mb <n>", "the GPU memory that one trial is expected to need"),
   setting("--trial-tokens <n>", "tokens that one trial may use through the model proxy (default: 2000000)"),
-  setting("--hours <h>", "the running time that the study should fit in"),
+  setting("--hours <h>", "fit the studies into this time, and stop what is left at its end"),
+  setting("--study-tokens <n>", "stop a study whose model calls have used this many tokens"),
+  setting("--study-hours <h>", "stop a study that has run this long"),
+  setting("--study-disk-mb <n>", "stop a study that has filled this much of the disk"),
   setting("--subject-model <model>", "the language model that LLM protocols study"),
   setting("--wheelhouse <folder>", "wheels to install packages from"),
 ];

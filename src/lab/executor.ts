@@ -33,6 +33,8 @@ export interface Job extends Setting {
    * Keep all jobs' folders side by side: each further parent folder costs the start of a sandbox.
    */
   checkpoints?: string;
+  /** Whose trial it is, for leases and queues. It has no bearing on the outcome. */
+  tag?: { study: string; item: string };
 }
 
 export interface Split {

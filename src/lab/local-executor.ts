@@ -123,7 +123,7 @@ function namesOf(gpus: Gpu[]): string {
 }
 
 /** Of what the trial is, and not of where its things lie today. */
-function identityOf({ protocol, dataset, proxy, weights, checkpoints: _, ...rest }: Job): string {
+function identityOf({ protocol, dataset, proxy, weights, checkpoints: _, tag: _tag, ...rest }: Job): string {
   return hashOf([rest, protocol.name, dataset.hash, proxy?.model, weights?.name]).slice(0, 32);
 }
 

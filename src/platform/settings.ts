@@ -3,6 +3,7 @@ import { availableParallelism, homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
 import { BadInput, messageOf } from "./errors.ts";
+import { lockedOffline } from "./policy.ts";
 import { OTHER_ROLES, type RoleNames } from "./roles.ts";
 import { SOURCES, type Source } from "./sources.ts";
 
@@ -26,19 +27,39 @@ export interface Settings {
   /** Overrides what `models check` measured; the paper says so. */
   abilities?: { code: boolean; judge: boolean };
   sandbox: "auto" | "bubblewrap" | "landlock" | "none";
-  executor: "local";
+  executor: "local" | "slurm";
+  slurmPartition?: string;
+  slurmAccount?: string;
+  /** What one trial asks for, as `COUNT` or `TYPE:COUNT`. Absent: as many as its protocol wants, of any type. */
+  slurmGpus?: string;
+  /** The most trials of one study that are in Slurm's queue at once. */
+  slurmJobs?: number;
+  /** Further options for sbatch. */
+  slurmOptions?: string[];
+  /** How many studies advance at once. */
+  parallel?: number;
   /** Threads for the model, and trials that run side by side. */
   cores: number;
   trialSeconds: number;
   trialMemoryMb: number;
+  /** The GPU memory that one trial is expected to need. */
+  trialGpuMb?: number;
   /** The most tokens that one trial may use through the model proxy. */
   trialTokens: number;
-  /** The running time that a study should fit in. */
+  /** The time from now within which a command's studies must end. In a study's own settings, its share of that. */
   hours?: number;
+  /** Budgets of one study. It is stopped at each. */
+  studyTokens?: number;
+  studyHours?: number;
+  studyDiskMb?: number;
   /** The language model that LLM protocols study. Absent: the default for that protocol. */
   subjectModel?: string;
   /** A folder of wheels, for layers and overlays. */
   wheelhouse?: string;
+  /** The interpreter of trials: "own", "host" or its path. */
+  python?: string;
+  /** A mirror of the conda-forge channel. */
+  condaUrl?: string;
   openmlUrl?: string;
   /** The online sources that ideation may query. */
   literature: Source[];
@@ -54,6 +75,8 @@ type Key = Exclude<keyof Settings, "roleUrl">;
 
 const text = z.string().trim().min(1);
 const count = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]).pipe(z.int().positive());
+const hours = { schema: z.coerce.number().positive(), expected: "a number of hours above zero, such as 0.5 or 8" };
+const slurmName = text.regex(/^[\w][\w.,-]*$/);
 const list = z.string().transform((names) => (names === "none" ? [] : names.split(",").map((name) => name.trim())));
 const abilities = list
   .pipe(z.array(z.enum(["code", "judge"])))
@@ -96,14 +119,35 @@ const fields: { [K in Key]-?: { schema: z.ZodType<Settings[K]>; expected: string
     schema: z.enum(["auto", "bubblewrap", "landlock", "none"]),
     expected: "auto, bubblewrap, landlock or none",
   },
-  executor: { schema: z.literal("local"), expected: "local" },
+  executor: { schema: z.enum(["local", "slurm"]), expected: "local or slurm" },
+  slurmPartition: { schema: slurmName, expected: "the name of a partition, or several with commas between them" },
+  slurmAccount: { schema: slurmName, expected: "the name of an account" },
+  slurmGpus: {
+    schema: z.coerce.string().regex(/^([\w.-]+:)?\d+$/),
+    expected: "a number of GPUs, or a type and a number such as a100:1",
+  },
+  slurmJobs: { schema: count, expected: "a whole number, 1 or more" },
+  slurmOptions: {
+    schema: z.union([text.transform((all) => all.split(/\s+/)), z.array(text)]).pipe(z.array(z.string().regex(/^--/))),
+    expected: "long options of sbatch, such as --qos=short",
+  },
+  parallel: { schema: count, expected: "a whole number of studies, 1 or more" },
   cores: { schema: count, expected: "a whole number, 1 or more" },
   trialSeconds: { schema: count, expected: "a whole number of seconds, 1 or more" },
   trialMemoryMb: { schema: count, expected: "a whole number of megabytes, 1 or more" },
+  trialGpuMb: { schema: count, expected: "a whole number of megabytes, 1 or more" },
   trialTokens: { schema: count, expected: "a whole number of tokens, 1 or more" },
-  hours: { schema: z.coerce.number().positive(), expected: "a number of hours above zero, such as 0.5 or 8" },
+  hours,
+  studyTokens: { schema: count, expected: "a whole number of tokens, 1 or more" },
+  studyHours: hours,
+  studyDiskMb: { schema: count, expected: "a whole number of megabytes, 1 or more" },
   subjectModel: { schema: text, expected: "a catalogue name, owner/repo, or the path of a model" },
   wheelhouse: { schema: text.transform((path) => resolve(expandTilde(path))), expected: "a folder of wheels" },
+  python: {
+    schema: text.transform((name) => (["own", "host"].includes(name) ? name : resolve(expandTilde(name)))),
+    expected: "own, host or the path of a Python interpreter",
+  },
+  condaUrl: service("https://conda.anaconda.org/conda-forge"),
   openmlUrl: service("https://www.openml.org"),
   literature: { schema: sources, expected: `"none", or any of ${SOURCES.join(", ")}, with commas between them` },
   arxivUrl: service("https://export.arxiv.org/api"),
@@ -133,6 +177,7 @@ export function loadSettings(flags: Partial<Settings>, env: NodeJS.ProcessEnv = 
     trialTokens: 2_000_000,
     literature: [],
     ...chosen,
+    ...(lockedOffline(env) && { offline: true }),
     home,
     cache: resolve(expandTilde(chosen.cache ?? xdgFolder(env.XDG_CACHE_HOME, ".cache"))),
   };

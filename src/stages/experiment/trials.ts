@@ -121,7 +121,8 @@ export async function runTrials(study: Study, bench: Bench, label: string, plans
   async function work(): Promise<void> {
     for (let next = waiting.shift(); next; next = waiting.shift()) {
       const checkpoints = checkpointsOf(study, next.trial.key);
-      const { outcome, log } = await bench.executor.run({ ...next.job, checkpoints }, study.signal);
+      const tag = { study: study.record.id, item: label };
+      const { outcome, log } = await bench.executor.run({ ...next.job, checkpoints, tag }, study.signal);
       const trial = { ...next.trial, outcome: slim(outcome, next.trial.phase) };
       if (log.trim()) study.write(logFile(trial), log);
       study.ledger.append({ type: "trial", trial });
