@@ -1,14 +1,17 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
 import { declareAudit } from "./declare-audit.ts";
+import { declareBundle } from "./declare-bundle.ts";
 import { DATA, declareData, TARGET } from "./declare-data.ts";
 import { declareExchange } from "./declare-exchange.ts";
+import { declareGpus } from "./declare-gpus.ts";
 import { declareLayers } from "./declare-layers.ts";
 import { declareLibrary } from "./declare-library.ts";
 import { declareModels } from "./declare-models.ts";
 import { declarePeople } from "./declare-people.ts";
 import { declareProtocols } from "./declare-protocols.ts";
 import { declareSkills } from "./declare-skills.ts";
+import { declareUpkeep } from "./declare-upkeep.ts";
 import { declareValidators } from "./declare-validators.ts";
 import {
   commonOptions,
@@ -80,6 +83,7 @@ export function buildProgram(run: Run): Command {
   declareSteering(program.commandsGroup("Watch and steer:"), run);
   declarePeople(program.commandsGroup("Review and release:"), run);
   declareExchange(program.commandsGroup("Other machines:"), run);
+  declareBundle(program, run);
   declareModels(program.commandsGroup("Resources:"), run);
   declareData(program, run);
   declareResources(program, run);
@@ -203,6 +207,8 @@ function declareResources(program: Command, run: Run): void {
   declareSkills(program, run);
   declareLibrary(program, run);
   declareValidators(program, run);
+  declareGpus(program, run);
+  declareUpkeep(program, run);
 
   const doctor = program
     .command("doctor")

@@ -1,0 +1,4 @@
+import type { Command } from "commander";
+import type { Run } from "./program.ts";
+
+export function declareGpus(_program: Command, _run: Run): void {}
