@@ -1,4 +1,6 @@
 import type { Context } from "../platform/context.ts";
+import { hashOf } from "../platform/hash.ts";
+import { fallbackName, type Settings, serverOf } from "../platform/settings.ts";
 import { openApi } from "./api.ts";
 import { ApiServer } from "./api-server.ts";
 import { validatingModel } from "./ask.ts";
@@ -12,4 +14,13 @@ export async function openModel(ctx: Context): Promise<Model> {
   if (server) return validatingModel(await openApi(ctx, server));
   const { info, path } = await obtainModel(ctx);
   return validatingModel(new LlamaBackend(ctx, info, path));
+}
+
+/** Equal for settings that may share one opened model. It is a hash, since the key is part of it. */
+export function modelKey(settings: Settings): string {
+  const { apiUrl, apiModel, apiKey, apiContext, offline, model, home, cache, cores } = settings;
+  const server = { url: serverOf(settings), apiKey, apiContext, offline };
+  if (apiUrl) return hashOf({ server, apiModel });
+  const fallback = fallbackName(settings);
+  return hashOf({ model, home, cache, cores, fallback: fallback && { server, fallback } });
 }

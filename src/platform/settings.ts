@@ -13,16 +13,18 @@ export interface Settings {
   /** Absolute. Downloads and built layers; several homes may share it. */
   cache: string;
   offline: boolean;
-  /** A catalogue name, `owner/repo[:quant]` or a GGUF path. Absent: the best that fits this machine. */
+  /** A catalogue name, `owner/repo[:quant]`, a GGUF file or an ONNX folder. Absent: the best that fits this machine. */
   model?: string;
   apiUrl?: string;
   apiModel?: string;
   apiKey?: string;
   /** The context size of the API's model, when the server does not say. */
   apiContext?: number;
+  /** The server's model that answers when a local one fails, or "none". */
+  fallbackModel?: string;
   /** The roles that another model than the author's plays. */
   role?: RoleNames;
-  /** Never given itself: `apiUrl`, when the author is a local model and only the roles may use the server. */
+  /** Never given itself: `apiUrl`, when the author is a local model and only roles and the fallback use the server. */
   roleUrl?: string;
   /** Overrides what `models check` measured; the paper says so. */
   abilities?: { code: boolean; judge: boolean };
@@ -105,11 +107,12 @@ const fields: { [K in Key]-?: { schema: z.ZodType<Settings[K]>; expected: string
   home: { schema: text, expected: "a folder" },
   cache: { schema: text, expected: "a folder" },
   offline: { schema: z.union([z.boolean(), z.stringbool()]), expected: "true or false" },
-  model: { schema: text, expected: "a catalogue name, owner/repo[:quant] or the path of a GGUF file" },
+  model: { schema: text, expected: "a catalogue name, owner/repo[:quant], a GGUF file or an ONNX folder" },
   apiUrl: { schema: z.url({ protocol: /^https?$/ }), expected: "an address such as http://localhost:8080/v1" },
   apiModel: { schema: text, expected: "the name that the server gives its model" },
   apiKey: { schema: text, expected: "the server's key", secret: true },
   apiContext: { schema: count, expected: "a whole number of tokens, 1 or more" },
+  fallbackModel: { schema: text, expected: 'the name that the server gives a model, or "none"' },
   role: {
     schema: roles,
     expected: `ROLE=MODEL, where ROLE is one of ${OTHER_ROLES.join(", ")}. The author is set by --model or --api-model`,
@@ -208,14 +211,22 @@ export function serverOf({ apiUrl, roleUrl }: Pick<Settings, "apiUrl" | "roleUrl
   return apiUrl ?? roleUrl;
 }
 
+export function fallbackName({ fallbackModel }: Pick<Settings, "fallbackModel">): string | undefined {
+  return fallbackModel === "none" ? undefined : fallbackModel;
+}
+
 /** Each role comes from the strongest source that names it. A server that the author does not use is left to them. */
 function withRoles(sources: Partial<Settings>[]): Partial<Settings> {
   const { role: _, ...chosen } = sources.reduce(overlay);
   const role: RoleNames = Object.assign({}, ...sources.map((source) => source.role));
   const hasRoles = Object.keys(role).length > 0;
   const roleUrl = sources.findLast(({ apiUrl }) => apiUrl)?.apiUrl;
-  const localAuthor = chosen.model && (!chosen.apiUrl || (hasRoles && !chosen.apiModel));
-  return withoutUndefined({ ...chosen, ...(hasRoles && { role }), ...(localAuthor && { apiUrl: undefined, roleUrl }) });
+  // Even once it is turned off: a server that was named for emergencies must not become the author.
+  const forFallback = sources.some(fallbackName) && !chosen.apiModel;
+  const model = forFallback ? sources.findLast((source) => source.model)?.model : chosen.model;
+  const localAuthor = forFallback || (model && (!chosen.apiUrl || (hasRoles && !chosen.apiModel)));
+  const local = localAuthor && { model, apiUrl: undefined, roleUrl };
+  return withoutUndefined({ ...chosen, ...(hasRoles && { role }), ...local });
 }
 
 /** A local model and a server are one choice: naming a model overrides a server named by a weaker source. */

@@ -17,6 +17,7 @@ export const StudySettings = z.object({
   apiUrl: z.string().optional(),
   apiModel: z.string().optional(),
   apiContext: z.number().optional(),
+  fallbackModel: z.string().optional(),
   role: z.partialRecord(z.enum(OTHER_ROLES), z.string()).optional(),
   roleUrl: z.string().optional(),
   abilities: Abilities.optional(),
