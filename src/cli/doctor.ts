@@ -1,3 +1,4 @@
+import { describeMachine } from "../machine/description.ts";
 import type { Context } from "../platform/context.ts";
 import { freeBytes, requireSpace } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
@@ -29,7 +30,7 @@ export async function doctor(cli: Cli): Promise<number> {
 
   const ok = checks.every((check) => check.ok);
   const rows = checks.map((check) => [check.name, check.ok ? "ok" : "FAILED", check.detail]);
-  cli.print({ ok, checks }, table(["Check", "Result", "Detail"], rows));
+  cli.print({ ok, checks, machine: describeMachine(cli.settings) }, table(["Check", "Result", "Detail"], rows));
   return ok ? 0 : 1;
 }
 

@@ -1,15 +1,29 @@
 import { afterEach, describe, expect, setDefaultTimeout, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { describeMachine, readMachineDescription } from "../../src/machine/description.ts";
 import { gpuAccess, visibleGpus } from "../../src/machine/gpus.ts";
+import { readHardware } from "../../src/machine/hardware.ts";
 import { layerStatus } from "../../src/machine/layers.ts";
+import { ramMb } from "../../src/machine/ram.ts";
 import { temporaryFolder, testContext } from "../support/context.ts";
 import { airGapped, bareJob, openBare, trying, works } from "../support/machine.ts";
+import { type FakeCard, type FakeDriver, fakeNvidiaSmi } from "../support/nvidia-smi.ts";
 import { measure, never, SLOW, withLayer } from "../support/trials.ts";
 
 setDefaultTimeout(SLOW);
 const { PATH, CUDA_VISIBLE_DEVICES, CUDA_DEVICE_ORDER } = process.env;
-const ALIKE = ["0, GPU-aa, [N/A], Card", "1, GPU-ab, Disabled, Card", "2, GPU-cc, Disabled, Card"];
+const ALIKE = [{ uuid: "GPU-aa" }, { uuid: "GPU-ab", minor: 5 }, { uuid: "GPU-cc" }];
+const PARTITIONED: FakeCard = {
+  uuid: "GPU-cc",
+  name: "A100",
+  minor: 3,
+  instances: [
+    { uuid: "MIG-11", profile: "1g.5gb", memoryMb: 4864, gpuInstance: 13 },
+    { uuid: "MIG-22", profile: "1c.3g.20gb", memoryMb: 19_968, gpuInstance: 2 },
+    { uuid: "MIG-23", profile: "1c.3g.20gb", memoryMb: 19_968, gpuInstance: 2, computeInstance: 1 },
+  ],
+};
 
 function setVariables(variables: Record<string, string | undefined>): void {
   for (const [name, value] of Object.entries(variables)) {
@@ -18,16 +32,8 @@ function setVariables(variables: Record<string, string | undefined>): void {
   }
 }
 
-function pretend(rows: string[], visible?: string, order?: string): void {
-  const folder = temporaryFolder();
-  const program = `#!/bin/sh
-case "$1 $3" in
-  "-q GPU-ab") echo "    Minor Number      : 5";;
-  -q*) echo "    Minor Number      : N/A";;
-  *) printf '${rows.join("\\n")}\\n';;
-esac`;
-  writeFileSync(join(folder, "nvidia-smi"), program, { mode: 0o755 });
-  setVariables({ PATH: `${folder}:${PATH}`, CUDA_VISIBLE_DEVICES: visible, CUDA_DEVICE_ORDER: order });
+function pretend(cards: FakeCard[], visible?: string, order?: string, driver?: FakeDriver): void {
+  setVariables({ PATH: fakeNvidiaSmi(cards, driver).PATH, CUDA_VISIBLE_DEVICES: visible, CUDA_DEVICE_ORDER: order });
 }
 
 const chosen = (): string[] => visibleGpus().gpus.map(({ uuid }) => uuid);
@@ -47,16 +53,82 @@ test.each([
   expect(chosen()).toEqual(expected);
 });
 
-test("numbers among unlike cards count only in the order of the bus, and partitions not at all", () => {
-  const unlike = ["0, GPU-aa, [N/A], Small", "1, GPU-ab, Disabled, Large", "2, GPU-cc, Enabled, Large"];
+test("numbers among unlike cards count only in the order of the bus", () => {
+  const unlike = [
+    { uuid: "GPU-aa", name: "Small" },
+    { uuid: "GPU-ab", name: "Large" },
+  ];
   pretend(unlike, "0");
-  expect(visibleGpus()).toEqual({ gpus: [], problem: expect.stringContaining("CUDA_DEVICE_ORDER") });
+  expect(visibleGpus()).toMatchObject({ gpus: [], problem: expect.stringContaining("CUDA_DEVICE_ORDER") });
   pretend(unlike, "0", "PCI_BUS_ID");
   expect(chosen()).toEqual(["GPU-aa"]);
-  for (const visible of ["GPU-cc", "MIG-1"]) {
-    pretend(unlike, visible);
-    expect(visibleGpus()).toEqual({ gpus: [], problem: expect.stringContaining("MIG") });
-  }
+});
+
+test("each card has its memory and compute capability, where the driver says them", () => {
+  const cards = [
+    { uuid: "GPU-aa", name: "A, B", computeCapability: "12.0" },
+    { uuid: "GPU-ab", memoryMb: null },
+  ];
+  pretend(cards);
+  expect(visibleGpus()).toEqual({
+    driverVersion: "580.82.07",
+    gpus: [
+      { uuid: "GPU-aa", name: "A, B", memoryMb: 24_576, computeCapability: 12 },
+      { uuid: "GPU-ab", name: "Card", memoryMb: ramMb(), computeCapability: 8.6, unified: true },
+    ],
+  });
+  pretend(cards, "GPU-aa", undefined, { driverVersion: "470.256.02" });
+  expect(visibleGpus().gpus).toEqual([{ uuid: "GPU-aa", name: "A, B", memoryMb: 24_576 }]);
+});
+
+test("MIG instances are GPUs, but for those that share another's memory", () => {
+  pretend([PARTITIONED]);
+  expect(visibleGpus().gpus.map(({ name, memoryMb }) => [name, memoryMb])).toEqual([
+    ["A100 MIG 1g.5gb", 4864],
+    ["A100 MIG 1c.3g.20gb", 19_968],
+  ]);
+  expect(readHardware(testContext().settings).gpuGib).toBe(19.5);
+  pretend([PARTITIONED], "MIG-23");
+  const table = join(temporaryFolder(), "mig-minors");
+  writeFileSync(
+    table,
+    "config 1\ngpu3/gi2/access 9\ngpu3/gi2/ci0/access 10\ngpu3/gi2/ci1/access 11\ngpu0/gi2/access 4\n",
+  );
+  const { devices, environment } = gpuAccess(visibleGpus().gpus, table);
+  expect(environment.CUDA_VISIBLE_DEVICES).toBe("MIG-23");
+  expect(devices?.filter((path) => /\d$/.test(path))).toEqual([
+    "/dev/nvidia3",
+    "/dev/nvidia-caps/nvidia-cap9",
+    "/dev/nvidia-caps/nvidia-cap11",
+  ]);
+  pretend([{ ...PARTITIONED, instances: [] }]);
+  expect(visibleGpus()).toMatchObject({ gpus: [], problem: expect.stringContaining("no instance") });
+});
+
+test.each([
+  ["unloaded", "couldn't communicate"],
+  ["mismatch", "version mismatch"],
+  ["hangs", "did not answer within 10 s"],
+] as const)("a broken driver (%s) is told from no GPU", (fault, words) => {
+  pretend(ALIKE, undefined, undefined, { fault });
+  expect(visibleGpus()).toEqual({ gpus: [], broken: true, problem: expect.stringContaining(words) });
+  pretend([], undefined, undefined, { fault: "no devices" });
+  expect(visibleGpus()).toEqual({ gpus: [] });
+});
+
+test("a machine's description is read back, and other files are refused", () => {
+  pretend([PARTITIONED]);
+  const machine = describeMachine({ cores: 3 });
+  const path = join(temporaryFolder(), "doctor.json");
+  const read = (text: string) => () => {
+    writeFileSync(path, text);
+    return readMachineDescription(path);
+  };
+  expect(read(JSON.stringify({ ok: true, machine }))()).toEqual(machine);
+  expect(read("Check  Result")).toThrow("cannot be read as JSON");
+  expect(read('{"ok": true, "checks": []}')).toThrow("does not describe a machine");
+  expect(read(JSON.stringify({ machine: { version: 2 } }))).toThrow("newer version");
+  expect(read(JSON.stringify({ machine: { ...machine, gpus: 1 } }))).toThrow("gpus");
 });
 
 test("a sandbox gets the device file of its own GPU only, by its minor number", () => {
