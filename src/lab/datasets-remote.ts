@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Context } from "../platform/context.ts";
-import { overNetwork, Refused, requireSuccess, unreachable } from "../platform/download.ts";
+import { overNetwork, Refused, request, requireSuccess, unreachable } from "../platform/network.ts";
 import { retrying } from "../platform/retry.ts";
 import type { Origin } from "./datasets-added.ts";
 import type { ReadOptions } from "./readers/intake.ts";
@@ -30,7 +30,7 @@ export async function getJson<T>(ctx: Context, query: Query<T>): Promise<{ value
   const { url, label, schema, headers } = query;
   const attempt = async () => {
     const signal = AbortSignal.any([ctx.signal, AbortSignal.timeout(ANSWER_MS)]);
-    const response = await overNetwork(fetch(url, { headers, signal }));
+    const response = await request(url, { headers, signal });
     requireSuccess(response, label, url);
     return { body: await overNetwork(response.json()), link: response.headers.get("link") ?? "" };
   };

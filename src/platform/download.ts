@@ -6,7 +6,8 @@ import type { Context } from "./context.ts";
 import { requireSpace, requireWritable } from "./disk.ts";
 import { Failure, messageOf } from "./errors.ts";
 import { withLock } from "./lock.ts";
-import { isTransientStatus, retrying, Transient } from "./retry.ts";
+import { overNetwork, Refused, request, requireSuccess, Unreachable, unreachable } from "./network.ts";
+import { retrying, Transient } from "./retry.ts";
 import { formatBytes } from "./units.ts";
 
 export interface Download {
@@ -19,11 +20,7 @@ export interface Download {
   headers?: Record<string, string>;
 }
 
-/** The server answered, and will not give the file. */
-export class Refused extends Failure {}
-
-/** The server cannot be reached, or offline mode forbids trying. */
-export class Unreachable extends Failure {}
+export { overNetwork, Refused, requireSuccess, Unreachable, unreachable };
 
 const STALL_MS = 120_000;
 const REPORT_EVERY_MS = 200;
@@ -59,33 +56,6 @@ export async function hashFile(path: string, signal: AbortSignal): Promise<strin
     hash.update(chunk);
   }
   return hash.digest("hex");
-}
-
-export function unreachable(label: string, url: string, cause: string): Unreachable {
-  return new Unreachable(
-    `Could not download ${label} from ${new URL(url).host}: ${cause}.`,
-    "Check the network connection (and HTTPS_PROXY, if you need one), then run the command again. What has arrived is kept.",
-  );
-}
-
-/** Throws `Transient` or `Refused` for a reply that is not a success. */
-export function requireSuccess(response: Response, label: string, url: string): void {
-  if (response.ok) return;
-  const { status, headers } = response;
-  if (isTransientStatus(status)) throw new Transient(`the server answered HTTP ${status}`, headers);
-  throw new Refused(
-    `${new URL(url).host} refused ${label} (HTTP ${status}).`,
-    "Check the name, and that this machine is allowed to fetch it.",
-  );
-}
-
-/** Marks a fault of the network as one that may pass. */
-export async function overNetwork<T>(step: Promise<T>): Promise<T> {
-  try {
-    return await step;
-  } catch (error) {
-    throw new Transient(`the connection failed (${messageOf(error).replace(/\. .*|\.$/s, "")})`);
-  }
 }
 
 async function digestIfPresent(file: Download, signal: AbortSignal): Promise<string | undefined> {
@@ -141,7 +111,7 @@ async function fetchRest(ctx: Context, file: Download, part: string): Promise<vo
   try {
     const headers = { ...file.headers, "accept-encoding": "identity", ...(held ? { range: `bytes=${held}-` } : {}) };
     const signal = AbortSignal.any([ctx.signal, connection.signal]);
-    const response = await overNetwork(fetch(file.url, { headers, signal }));
+    const response = await request(file.url, { headers, signal });
     if (held && response.status === 416) return;
     requireSuccess(response, file.label, file.url);
     await save(ctx, file, { response, part, start: response.status === 206 ? held : 0, stall });

@@ -4,6 +4,6 @@ export function requireSupportedPlatform(host: { platform: string; arch: string 
   if (host.platform === "linux" && host.arch === "x64") return;
   throw new Failure(
     `research runs on Linux x86-64 only, and this is ${host.platform} ${host.arch}. Nothing was downloaded.`,
-    "Use a Linux x86-64 machine, virtual machine or container; on Windows, use WSL2.",
+    "Use a Linux x86-64 machine or virtual machine, or build the project's Dockerfile; on Windows, use WSL2.",
   );
 }

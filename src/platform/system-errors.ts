@@ -1,4 +1,5 @@
 import { BadInput, Failure, messageOf } from "./errors.ts";
+import { underLock } from "./policy.ts";
 
 const MORE_SPACE =
   "Free some space, or point RESEARCH_HOME or RESEARCH_CACHE at a larger disk. Then run the command again; `research resume` continues a study.";
@@ -43,7 +44,7 @@ export function codeOf(error: unknown): string | undefined {
 /** Any thrown value as a cause and a remedy. Libraries wrap the errors of the system, so causes are searched too. */
 export function explain(error: unknown): Failure {
   for (let inner = error; inner instanceof Error; inner = inner.cause) {
-    if (inner instanceof Failure) return inner;
+    if (inner instanceof Failure) return underLock(inner);
     const code = codeOf(inner) ?? "";
     const match = known.find(([pattern]) => pattern.test(code));
     if (!match) continue;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { version } from "../../../package.json";
 import type { Context } from "../../platform/context.ts";
-import { overNetwork } from "../../platform/download.ts";
 import { Failure, messageOf } from "../../platform/errors.ts";
+import { overNetwork, request } from "../../platform/network.ts";
 import { isTransientStatus, retrying, Transient } from "../../platform/retry.ts";
 import { oneLine } from "../formats/text.ts";
 import { paced } from "./pace.ts";
@@ -52,14 +52,12 @@ async function get(url: URL, headers: object | undefined, stop: AbortSignal, sec
   const connection = new AbortController();
   const timer = setTimeout(() => connection.abort(new Error(`no whole answer in ${seconds} s`)), seconds * 1000);
   try {
-    const response = await overNetwork(
-      fetch(url, {
-        headers: { "user-agent": `research/${version}`, ...headers },
-        // A redirect would carry the key to an address that nobody chose.
-        redirect: "manual",
-        signal: AbortSignal.any([stop, connection.signal]),
-      }),
-    );
+    const response = await request(url, {
+      headers: { "user-agent": `research/${version}`, ...headers },
+      // A redirect would carry the key to an address that nobody chose.
+      redirect: "manual",
+      signal: AbortSignal.any([stop, connection.signal]),
+    });
     return { response, body: await textOf(response) };
   } finally {
     clearTimeout(timer);
