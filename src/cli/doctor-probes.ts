@@ -11,7 +11,7 @@ import { visibleGpus } from "../machine/gpus.ts";
 import { readHardware } from "../machine/hardware.ts";
 import { layerNames } from "../machine/layer-manifest.ts";
 import { ensureLayer, layerStatus } from "../machine/layers.ts";
-import { findPython } from "../machine/python.ts";
+import { describePython } from "../machine/python-choice.ts";
 import { chooseSandbox, runConfined } from "../machine/sandbox.ts";
 import { checkTypesetter } from "../paper/render.ts";
 import type { Context } from "../platform/context.ts";
@@ -64,9 +64,8 @@ function cache({ settings }: Context): Diagnosis {
   return { detail: settings.cache };
 }
 
-function python(): Diagnosis {
-  const { version, executable } = findPython();
-  return { detail: `${version} (${executable})` };
+function python({ settings }: Context): Diagnosis {
+  return { detail: describePython(settings) };
 }
 
 async function sandbox({ settings }: Context): Promise<Diagnosis> {

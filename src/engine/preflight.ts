@@ -6,6 +6,7 @@ import { ensureSubject, subjectDownloads } from "../lab/open-executor.ts";
 import { isTabular, type Protocol } from "../lab/protocol.ts";
 import { findProtocol, loadProtocols } from "../lab/protocols.ts";
 import { ensureLayer, layerStatus } from "../machine/layers.ts";
+import { ensurePython } from "../machine/python-choice.ts";
 import { chooseSandbox } from "../machine/sandbox.ts";
 import { checkTypesetter } from "../paper/render.ts";
 import type { Context } from "../platform/context.ts";
@@ -34,7 +35,7 @@ export async function preflight(
   requireWritable(settings.home);
   requireSpace(settings.home, STUDY_BYTES, "a study");
   await announceDownloads(ctx, needs, needs.kind === "topic" ? (choice ?? (await chooseModel(ctx))) : undefined);
-  await chooseSandbox(settings);
+  await chooseSandbox(settings, await ensurePython(ctx));
   await checkTypesetter();
   const protocols = protocolsFor(settings, needs);
   for (const layer of layersOf(protocols)) await ensureLayer(ctx, layer);

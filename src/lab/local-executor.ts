@@ -6,6 +6,7 @@ import { Outcome } from "../evidence/trial.ts";
 import type { Gpu } from "../machine/gpus.ts";
 import { ensureLayer } from "../machine/layers.ts";
 import { Overlays } from "../machine/overlays.ts";
+import { ensurePython } from "../machine/python-choice.ts";
 import { chooseSandbox } from "../machine/sandbox.ts";
 import type { Context } from "../platform/context.ts";
 import { BadInput, Failure } from "../platform/errors.ts";
@@ -92,7 +93,7 @@ export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}))
 }
 
 async function openWorkplace(ctx: Context, needs: Needs): Promise<Workplace> {
-  const kind = await chooseSandbox(ctx.settings);
+  const kind = await chooseSandbox(ctx.settings, await ensurePython(ctx));
   const layer = await ensureLayer(ctx, needs.layer);
   const reserved = layer.manifests.find(({ driverOnly }) => driverOnly);
   if (reserved) {

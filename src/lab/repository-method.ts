@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { listed } from "../evidence/words.ts";
-import { findPython, pythonArgv } from "../machine/python.ts";
+import { pythonArgv } from "../machine/python.ts";
+import { findPython } from "../machine/python-choice.ts";
 import { assetPath } from "../platform/assets.ts";
 import { BadInput } from "../platform/errors.ts";
+import type { Settings } from "../platform/settings.ts";
 import type { Protocol } from "./protocol.ts";
 import type { Repository } from "./repository.ts";
 import { isText, readFolder } from "./repository-files.ts";
@@ -51,8 +53,8 @@ function asFile(editable: string[], path: string, remedy: string): Map<string, B
 }
 
 /** What a method changes, for `git apply`. Undefined if it is not in the form, and so has never run. */
-export function patchOf({ folders: [own = ""] }: Protocol, source: string): string | undefined {
-  const argv = pythonArgv(findPython(), assetPath("protocols/_repository/edits.py"), join(own, "context"));
+export function patchOf(settings: Settings, { folders: [own = ""] }: Protocol, source: string): string | undefined {
+  const argv = pythonArgv(findPython(settings), assetPath("protocols/_repository/edits.py"), join(own, "context"));
   const { success, stdout } = Bun.spawnSync(argv, { stdin: Buffer.from(source), env: { PYTHONUTF8: "1" } });
   return success ? stdout.toString() : undefined;
 }

@@ -15,6 +15,9 @@ const sizes = { downloadBytes: z.number().default(0), diskBytes: z.number().defa
 const Build = z.strictObject({
   name: z.string().regex(NAME),
   gpu: z.boolean().default(false),
+  /** For a GPU: the oldest NVIDIA driver, and the compute capabilities that it has kernels for. */
+  driver: z.number().optional(),
+  capability: z.strictObject({ oldest: z.number(), newest: z.number() }).optional(),
   /** For a build that the package index lacks: how its wheel's name starts, and a page that links to it. */
   wheel: z.string().optional(),
   links: z.url().optional(),
@@ -26,6 +29,8 @@ export type Build = z.infer<typeof Build>;
 const Manifest = z.strictObject({
   version: z.literal(1),
   extends: z.string().regex(NAME).default("base"),
+  /** The only build of that layer that it works on. */
+  extendsBuild: z.string().regex(NAME).optional(),
   driverOnly: z.boolean().default(false),
   withheld: z.array(z.string()).default([]),
   ...sizes,
@@ -111,7 +116,7 @@ function readManifest<T extends z.infer<typeof Manifest>>(
   } catch (cause) {
     throw new BadInput(
       `The layer in ${folder} cannot be read: ${cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)}`,
-      "It needs layer.toml, requirements.txt and accept.py, as docs/sandbox.md describes.",
+      "It needs layer.toml, requirements.txt and accept.py, as docs/layers.md describes.",
       { cause },
     );
   }

@@ -1,18 +1,20 @@
 import { existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../platform/context.ts";
-import { requireWritable } from "../platform/disk.ts";
 import { BadInput, Failure } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
-import { withLock } from "../platform/lock.ts";
 import { pypiPath } from "../platform/pypi.ts";
 import type { Settings } from "../platform/settings.ts";
 import { formatBytes } from "../platform/units.ts";
-import { buildLayer, inWorkshop, NotOnOffer, reachOf } from "./layer-build.ts";
+import { tryLayer } from "./layer-accept.ts";
+import { buildLayer, NotOnOffer } from "./layer-build.ts";
+import { filesIn, inWorkshop, layersFolder } from "./layer-folder.ts";
 import { baseManifest, type LayerManifest } from "./layer-manifest.ts";
-import { hasWheelAtHand, layersFolder, type Plan, plansFor } from "./layer-plan.ts";
-import { findPython, type Python } from "./python.ts";
-import type { Reach } from "./sandbox.ts";
+import { chainOf, hasWheelAtHand, type Plan, plansFor, type RankedPlan, reachOf, type Wish } from "./layer-plan.ts";
+import { ownPythonDownloadBytes } from "./own-python.ts";
+import type { Python } from "./python.ts";
+import { ensurePython } from "./python-choice.ts";
+import { chooseSandbox, type Reach } from "./sandbox.ts";
 import { installedIn, wheelsAtHand } from "./wheels.ts";
 
 /** `folders` are all that Python must search: those of the layers below it, then `path`. */
@@ -32,24 +34,27 @@ export interface Layer extends Required<Reach> {
   gpu: boolean;
 }
 
-/** For this machine and its Python. The download includes the layers below it. */
+/** For this machine and its Python. The download includes the layers below it, and the tools that are missing. */
 export function layerStatus(
   settings: Settings,
   name = "base",
+  wish: Wish = {},
 ): { name: string; built: boolean; downloadBytes: number } {
-  const [plan] = plansFor(settings, name);
+  const [plan] = plansFor(settings, name, wish);
   const missing = chainOf(plan).filter(({ path }) => !existsSync(path));
   const { uv } = baseManifest();
-  const hasUv = existsSync(pypiPath(settings, uv)) || wheelsAtHand(settings).has(uv.filename);
-  const bytes = missing.reduce((sum, one) => sum + downloadBytes(settings, one), hasUv ? 0 : uv.bytes);
-  return { name: plan.name, built: missing.length === 0, downloadBytes: missing.length === 0 ? 0 : bytes };
+  const needsUv = missing.length > 0 && !existsSync(pypiPath(settings, uv)) && !wheelsAtHand(settings).has(uv.filename);
+  const tools = (needsUv ? uv.bytes : 0) + (plan.python.source === "own" ? ownPythonDownloadBytes(settings) : 0);
+  return {
+    name: plan.name,
+    built: missing.length === 0 && existsSync(plan.python.executable),
+    downloadBytes: missing.reduce((sum, one) => sum + downloadBytes(settings, one), tools),
+  };
 }
 
-export async function ensureLayer(ctx: Context, name = "base"): Promise<Layer> {
-  const [{ parent }] = plansFor(ctx.settings, name);
-  if (parent) await ensureLayer(ctx, parent.manifest.name);
-  const plan = await buildFirst(ctx, plansFor(ctx.settings, name));
-  const python = findPython();
+export async function ensureLayer(ctx: Context, name = "base", wish: Wish = {}): Promise<Layer> {
+  const plan = await ensurePlan(ctx, name, wish);
+  const python = await ensurePython(ctx, plan.python);
   const reach = reachOf(plan);
   const packages = Object.assign({ python: python.version }, ...reach.folders.map(installedIn));
   const chain = chainOf(plan);
@@ -66,11 +71,23 @@ export async function ensureLayer(ctx: Context, name = "base"): Promise<Layer> {
   };
 }
 
+/** Builds the layer and those below it, and says which builds they became. */
+export async function ensurePlan(ctx: Context, name: string, wish: Wish): Promise<Plan> {
+  const [{ parent, manifest }] = plansFor(ctx.settings, name, wish);
+  if (parent) await ensurePlan(ctx, manifest.extends, { target: wish.target, build: manifest.extendsBuild });
+  const plans = plansFor(ctx.settings, name, wish);
+  if (!existsSync(plans[0].path) && plans.length > 1) {
+    for (const [index, { build, why }] of plans.entries()) {
+      ctx.report({ label: `${index === 0 ? "Taking" : "Passing over"} the ${build?.name} build of ${name}: ${why}` });
+    }
+  }
+  return buildFirst(ctx, plans, wish);
+}
+
 export function builtLayers(settings: Settings): { name: string; path: string; bytes: number }[] {
   return builtNames(settings).map((name) => {
     const path = join(layersFolder(settings), name);
-    const files = [...new Bun.Glob("**").scanSync({ cwd: path, dot: true, absolute: true })];
-    return { name, path, bytes: files.reduce((sum, file) => sum + statSync(file).size, 0) };
+    return { name, path, bytes: filesIn(path, ["**"]).reduce((sum, file) => sum + statSync(join(path, file)).size, 0) };
   });
 }
 
@@ -79,15 +96,32 @@ export async function removeLayer(ctx: Context, name: string): Promise<void> {
     throw new BadInput(`No built layer is named "${name}".`, "Run `research layers list` for their names.");
   }
   const folder = layersFolder(ctx.settings);
-  await changeLayers(ctx, () => inWorkshop(folder, async (bin) => renameSync(join(folder, name), join(bin, name))));
+  await inWorkshop(ctx, folder, async (bin) => renameSync(join(folder, name), join(bin, name)));
 }
 
-export function changeLayers<T>(ctx: Context, work: () => Promise<T>): Promise<T> {
-  requireWritable(layersFolder(ctx.settings));
-  return withLock(join(layersFolder(ctx.settings), ".lock"), ctx.signal, work);
+/** The layer appears at its path whole and proven, or not at all. `make` gets the same plan with a path in a workshop. */
+export async function placeLayer(
+  ctx: Context,
+  plan: Plan,
+  onGpu: boolean,
+  make: (draft: Plan, python: Python) => Promise<void>,
+): Promise<void> {
+  const python = await ensurePython(ctx, plan.python);
+  const kind = await chooseSandbox(ctx.settings, python);
+  await inWorkshop(ctx, layersFolder(ctx.settings), async (workshop) => {
+    if (existsSync(plan.path)) return;
+    const draft = { ...plan, path: join(workshop, "layer") };
+    await make(draft, python);
+    await tryLayer(ctx, draft, { kind, python, onGpu });
+    renameSync(draft.path, plan.path);
+  });
 }
 
-async function buildFirst(ctx: Context, [plan, next, ...rest]: [Plan, ...Plan[]]): Promise<Plan> {
+async function buildFirst(
+  ctx: Context,
+  [plan, next, ...rest]: [RankedPlan, ...RankedPlan[]],
+  wish: Wish,
+): Promise<Plan> {
   if (existsSync(plan.path)) return plan;
   const { name } = plan.manifest;
   if (ctx.settings.offline && !ctx.settings.wheelhouse) {
@@ -99,25 +133,19 @@ async function buildFirst(ctx: Context, [plan, next, ...rest]: [Plan, ...Plan[]]
   const size = ctx.settings.offline
     ? "from the wheelhouse"
     : `${formatBytes(downloadBytes(ctx.settings, plan))} to download`;
-  ctx.report({ label: `Building the ${name} layer for Python ${findPython().version} (${size})` });
+  ctx.report({ label: `Building the ${name} layer for Python ${plan.python.version} (${size})` });
   try {
-    await changeLayers(ctx, async () => {
-      if (!existsSync(plan.path)) await buildLayer(ctx, plan);
-    });
+    await placeLayer(ctx, plan, plan.onGpu && !wish.target, (draft, python) => buildLayer(ctx, draft, python));
     return plan;
   } catch (error) {
     if (!(error instanceof NotOnOffer) || !next) throw error;
     ctx.report({ label: `${error.message} Taking the ${next.build?.name} build instead.` });
-    return buildFirst(ctx, [next, ...rest]);
+    return buildFirst(ctx, [next, ...rest], wish);
   }
 }
 
-function downloadBytes(settings: Settings, { manifest, build }: Plan): number {
-  return manifest.downloadBytes + (build && !hasWheelAtHand(settings, build) ? build.downloadBytes : 0);
-}
-
-function chainOf(plan: Plan): Plan[] {
-  return [plan, ...(plan.parent ? chainOf(plan.parent) : [])];
+function downloadBytes(settings: Settings, plan: Plan): number {
+  return plan.manifest.downloadBytes + (hasWheelAtHand(settings, plan) ? 0 : (plan.build?.downloadBytes ?? 0));
 }
 
 function builtNames(settings: Settings): string[] {

@@ -4,9 +4,9 @@ import type { Context } from "../platform/context.ts";
 import { Failure } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import { runCommand } from "./command.ts";
-import { compileAll, inWorkshop, removeFiles } from "./layer-build.ts";
-import { layersFolder } from "./layer-plan.ts";
-import { changeLayers, type Layer } from "./layers.ts";
+import { compileAll, removeFiles } from "./layer-build.ts";
+import { inWorkshop, layersFolder } from "./layer-folder.ts";
+import type { Layer } from "./layers.ts";
 import { packageOf, pinsOf, resolveOver } from "./overlay-lock.ts";
 import { pythonArgv, pythonEnvironment } from "./python.ts";
 import { openUv, type Uv } from "./uv.ts";
@@ -72,8 +72,8 @@ export class Overlays {
 
   private inWorkshop<T>(signal: AbortSignal, work: (uv: Uv, workshop: string) => Promise<T>): Promise<T> {
     const ctx = { ...this.ctx, signal };
-    return changeLayers(ctx, () =>
-      inWorkshop(layersFolder(ctx.settings), async (shop) => work(await openUv(ctx, this.layer.python, shop), shop)),
+    return inWorkshop(ctx, layersFolder(ctx.settings), async (shop) =>
+      work(await openUv(ctx, this.layer.python, shop), shop),
     );
   }
 

@@ -5,7 +5,8 @@ import { assetPath } from "../platform/assets.ts";
 import { Failure } from "../platform/errors.ts";
 import type { Settings } from "../platform/settings.ts";
 import { type Command, runCommand } from "./command.ts";
-import { findPython, type Python, pythonArgv, pythonEnvironment } from "./python.ts";
+import { type Python, pythonArgv, pythonEnvironment } from "./python.ts";
+import { findPython } from "./python-choice.ts";
 
 export type SandboxKind = "bubblewrap" | "landlock" | "none";
 
@@ -44,7 +45,7 @@ const REMEDIES = {
 };
 
 /** The first sandbox, of those that the settings allow, in which Python really starts. */
-export async function chooseSandbox(settings: Settings): Promise<SandboxKind> {
+export async function chooseSandbox(settings: Settings, python?: Python): Promise<SandboxKind> {
   if (settings.sandbox === "none") return "none";
   const kinds = settings.sandbox === "auto" ? (["bubblewrap", "landlock"] as const) : [settings.sandbox];
   const problems: string[] = [];
@@ -52,7 +53,7 @@ export async function chooseSandbox(settings: Settings): Promise<SandboxKind> {
     const missing = kind === "bubblewrap" && !findBubblewrap();
     const problem = missing
       ? "bwrap is not on PATH"
-      : await runConfined({ kind, python: findPython(), folders: [] }, "");
+      : await runConfined({ kind, python: python ?? findPython(settings), folders: [] }, "");
     if (problem === null) return kind;
     problems.push(`${kind}: ${problem.split("\n").at(-1)}`);
   }

@@ -33,7 +33,7 @@ export async function openUv(ctx: Context, python: Python, workshop: string): Pr
   };
 }
 
-async function uvWheel(ctx: Context): Promise<string> {
+export async function uvWheel(ctx: Context): Promise<string> {
   const { uv } = baseManifest();
   const atHand = wheelsAtHand(ctx.settings).get(uv.filename);
   if (atHand && (await hashFile(atHand, ctx.signal)) === uv.sha256) return atHand;

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BadInput } from "../platform/errors.ts";
 import type { Settings } from "../platform/settings.ts";
@@ -21,10 +21,23 @@ export function wheelsAtHand(settings: Settings): Map<string, string> {
 
 /** Versions by name, of the packages installed in a folder. */
 export function installedIn(path: string): Record<string, string> {
-  const found = readdirSync(path)
+  return Object.fromEntries(distributionsIn(path).map(({ name, version }) => [name, version]));
+}
+
+/** As each installed package's metadata states it. The texts are in its .dist-info folder. */
+export function licencesIn(path: string): { name: string; version: string; licence: string }[] {
+  return distributionsIn(path).map(({ entry, name, version }) => {
+    const [head = ""] = readFileSync(join(path, entry, "METADATA"), "utf8").split(/\r?\n\r?\n/, 1);
+    const fields = [/^License-Expression: (.+)/m, /^Classifier: License ::.*:: (.+)/m, /^License: (.+)/m];
+    return { name, version, licence: fields.map((field) => head.match(field)?.[1]).find(Boolean) ?? "not stated" };
+  });
+}
+
+export function distributionsIn(path: string): { entry: string; name: string; version: string }[] {
+  return readdirSync(path)
     .sort()
-    .flatMap((entry) => [...entry.matchAll(/^([^-]+)-(.+)\.dist-info$/g)]);
-  return Object.fromEntries(found.map(([, name = "", version = ""]) => [packageName(name), version]));
+    .flatMap((entry) => [...entry.matchAll(/^([^-]+)-(.+)\.dist-info$/g)])
+    .map(([entry, name = "", version = ""]) => ({ entry, name: packageName(name), version }));
 }
 
 export function packageName(text: string): string {

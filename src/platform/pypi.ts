@@ -9,7 +9,7 @@ export interface PypiFile {
   project: string;
   filename: string;
   sha256: string;
-  bytes: number;
+  bytes?: number;
   label: string;
 }
 

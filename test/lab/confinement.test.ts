@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Executor } from "../../src/lab/executor.ts";
 import { openExecutor } from "../../src/lab/local-executor.ts";
-import { findPython } from "../../src/machine/python.ts";
+import { hostPython } from "../../src/machine/python.ts";
 import { Failure } from "../../src/platform/errors.ts";
 import { codeOf } from "../../src/platform/system-errors.ts";
 import { temporaryFolder, testContext } from "../support/context.ts";
@@ -206,7 +206,7 @@ raise ValueError`;
     });
 
     withLayer("or script that ignores SIGTERM, forks and never ends is killed with its children only", async () => {
-      await using bystander = Bun.spawn([findPython().executable, "-c", "import time; time.sleep(1000)"]);
+      await using bystander = Bun.spawn([hostPython().executable, "-c", "import time; time.sleep(1000)"]);
       const hasty = await openExecutor(testContext({ sandbox, trialSeconds: 1 }));
       try {
         await hasty.inspect("", never);

@@ -9,7 +9,7 @@ import { methodSource } from "../../src/lab/method-source.ts";
 import { openExecutorFor } from "../../src/lab/open-executor.ts";
 import { findProtocol } from "../../src/lab/protocols.ts";
 import { layerStatus } from "../../src/machine/layers.ts";
-import { findPython } from "../../src/machine/python.ts";
+import { hostPython } from "../../src/machine/python.ts";
 import { sha256 } from "../../src/platform/hash.ts";
 import type { Settings } from "../../src/platform/settings.ts";
 import { failureOf } from "../inference/support.ts";
@@ -104,7 +104,7 @@ test.each([
   "changes_only_the_wording",
 ])("the trusted code %s", (name) => {
   const env = { PYTHONPATH: protocol.folders.join(":"), PYTHONDONTWRITEBYTECODE: "1" };
-  const argv = [findPython().executable, join(import.meta.dir, "question_checks.py"), name];
+  const argv = [hostPython().executable, join(import.meta.dir, "question_checks.py"), name];
   const { stderr, exitCode } = Bun.spawnSync(argv, { env, cwd: temporaryFolder() });
   expect([stderr.toString(), exitCode]).toEqual(["", 0]);
 });

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { baseManifest } from "../../src/machine/layer-manifest.ts";
 import { builtLayers, ensureLayer, layerStatus, removeLayer } from "../../src/machine/layers.ts";
-import { findPython } from "../../src/machine/python.ts";
+import { hostPython } from "../../src/machine/python.ts";
 import { BadInput } from "../../src/platform/errors.ts";
 import { temporaryFolder, testContext } from "../support/context.ts";
 import { SLOW, withLayer } from "../support/trials.ts";
@@ -39,12 +39,12 @@ test("layers are listed with their sizes, and removed by name only", async () =>
 });
 
 test("a python3 that is too old is named, and a newer one beside it is taken", () => {
-  const python = findPython();
+  const python = hostPython();
   const folder = temporaryFolder();
-  expect(() => findPython(folder)).toThrow("no python3 on PATH");
+  expect(() => hostPython(folder)).toThrow("no python3 on PATH");
   const old = `#!/bin/sh\necho '${JSON.stringify({ ...python, version: "3.8.10" })}'`;
   writeFileSync(join(folder, "python3"), old, { mode: 0o755 });
-  expect(() => findPython(folder)).toThrow("python3 is version 3.8.10");
+  expect(() => hostPython(folder)).toThrow("python3 is version 3.8.10");
   symlinkSync(python.executable, join(folder, "python3.12"));
-  expect(findPython(folder)).toEqual(python);
+  expect(hostPython(folder)).toEqual(python);
 });

@@ -250,7 +250,7 @@ json.dump(guess.RESULTS, open(os.environ["RESEARCH_RESULTS"], "w"))
     cpSync(root, copy, { recursive: true });
     expect(() => changedMethod(repository, copy)).toThrow("changes nothing");
     writeFileSync(join(copy, "guess.py"), "'''a\\n'''\r\nb = ''");
-    expect(patchOf(await protocolOf(root), changedMethod(repository, copy))).toBe(
+    expect(patchOf(testContext().settings, await protocolOf(root), changedMethod(repository, copy))).toBe(
       `--- a/guess.py\n+++ b/guess.py\n@@ -1 +1,2 @@\n-${GUESS}+'''a\\n'''\r\n+b = ''\n\\ No newline at end of file\n`,
     );
     writeFileSync(join(copy, "run.py"), `${readFileSync(join(root, "run.py"))}pass\n`);

@@ -36,7 +36,7 @@ export function keepPatches(study: Study): void {
   if (protocol.include !== "_repository") return;
   const methods = "experiment/methods";
   for (const name of readdirSync(join(study.path, methods)).filter((one) => one.endsWith(".py"))) {
-    const patch = patchOf(protocol, readText(study, `${methods}/${name}`));
+    const patch = patchOf(study.settings, protocol, readText(study, `${methods}/${name}`));
     if (patch) study.write(`${methods}/${name.replace(/\.py$/, ".patch")}`, patch);
   }
 }
