@@ -6,6 +6,7 @@ import { NATIVE_PACKS } from "../src/platform/native.ts";
 const LAYERS = [
   "cli",
   "web",
+  "bundle",
   "engine",
   "stages",
   "scope",
