@@ -15,7 +15,7 @@ import { givenDatasets } from "./given-data.ts";
 import { checkDistinct, checkFiles, givenChange, givenMethod, UNCHANGED } from "./given-methods.ts";
 import { freezeRepository, givenRepository } from "./given-repository.ts";
 import type { Cli } from "./output.ts";
-import { runStudy } from "./run-study.ts";
+import { deadlineIn, runStudy } from "./run-studies.ts";
 
 interface CompareOptions {
   data: string[];
@@ -66,7 +66,7 @@ export async function compare(cli: Cli, options: CompareOptions): Promise<number
   const order = orderFor(protocol.subject === "proxy" ? settings : withoutModel(settings), null);
   const id = await createStudy(settings, { topic, request }, order);
   cli.report({ label: `Study ${id}` });
-  return conclude(cli, id, await runStudy(cli, id, order, false));
+  return conclude(cli, id, await runStudy(cli, id, { ...order, ...deadlineIn(cli.settings.hours) }, false));
 }
 
 function shortName(method: GivenMethod): string {

@@ -7,12 +7,12 @@ import { BadInput } from "../platform/errors.ts";
 import { dismiss } from "../stages/people/dismiss.ts";
 import { Name, Text } from "../stages/people/form.ts";
 import { dayOf, isValidators, reviewerOf } from "../stages/people/said.ts";
-import { readFindings, readReviews } from "../stages/review/records.ts";
+import { filesOf, type Readable, readFindings, readReviews } from "../stages/review/records.ts";
 import { readCourse } from "../store/course.ts";
 import { findStudy, readRecord } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { type Cli, oneLine } from "./output.ts";
-import { counted, filesOf, flagValue, type Readable } from "./study-files.ts";
+import { counted, flagValue } from "./study-files.ts";
 
 const STATES = ["open", "disclosed", "dismissed", "fixed"] as const;
 const MOST_TRIALS = 3;

@@ -1,10 +1,10 @@
 import { Failure } from "../platform/errors.ts";
 import { type ReleaseState, releaseState } from "../stages/people/release.ts";
 import { currentReviews, dayOf } from "../stages/people/said.ts";
-import { readFindings, readReviews } from "../stages/review/records.ts";
+import { filesOf, type Readable, readFindings, readReviews } from "../stages/review/records.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { oneLine } from "./output.ts";
-import { counted, filesOf, type Readable } from "./study-files.ts";
+import { counted } from "./study-files.ts";
 
 /** What `research show` adds about reviews, findings and release, once a study has a standing. */
 export function peopleView(home: string, record: StudyRecord): { json: object; lines: string[] } {

@@ -11,6 +11,7 @@ import { declareModels } from "./declare-models.ts";
 import { declarePeople } from "./declare-people.ts";
 import { declareProtocols } from "./declare-protocols.ts";
 import { declareSkills } from "./declare-skills.ts";
+import { declareSlurm } from "./declare-slurm.ts";
 import { declareUpkeep } from "./declare-upkeep.ts";
 import { declareValidators } from "./declare-validators.ts";
 import {
@@ -44,7 +45,7 @@ Examples:
   research start --topic "feature scaling and nearest neighbours" --dry-run
   research start --topic "Does bagging help trees?" --data my.csv --target outcome --gate plan
   research start --topic "Does feature selection help?" --count 5
-  research start --count 3 --detach
+  research start --count 20 --hours 8 --detach
   research start --proposal idea.md
   research start --follow-up ID
   research start --repo ~/spam-filter --topic "Do word pairs help?"
@@ -88,6 +89,7 @@ export function buildProgram(run: Run): Command {
   declareData(program, run);
   declareResources(program, run);
   declareInternals(program, run);
+  declareSlurm(program, run);
   return program;
 }
 
@@ -147,8 +149,14 @@ function declareStudies(program: Command, run: Run): void {
 function declareSteering(program: Command, run: Run): void {
   program
     .command("list")
-    .description("list the studies in this home")
+    .description("list the studies in this home, with what they cost")
     .action(() => run(async (cli) => (await import("./list.ts")).list(cli)));
+  program
+    .command("digest")
+    .description("say what a batch found, what failed, and what to try next")
+    .argument("[batch]", "its id (default: the latest)")
+    .option("--since <hours>", "take all studies that were started this recently instead", wholeNumber(1))
+    .action((batch, options) => run(async (cli) => (await import("./digest.ts")).digest(cli, batch, options)));
   program
     .command("show")
     .description("show a study's state, verdict, paper and open questions")
@@ -162,14 +170,14 @@ function declareSteering(program: Command, run: Run): void {
     .action((id, options) => run(async (cli) => (await import("./logs.ts")).logs(cli, id, options)));
   program
     .command("stop")
-    .description("stop a study; it can be resumed")
-    .argument("<id>", ID)
+    .description("stop a study or a batch; it can be resumed")
+    .argument("<id>", `${ID}; or a batch's id`)
     .action((id) => run(async (cli) => (await import("./stop.ts")).stop(cli, id)));
 
   const resume = program
     .command("resume")
-    .description("continue a study from where it stopped")
-    .argument("[id]", `${ID} (default: the latest)`)
+    .description("continue a study or a batch from where it stopped")
+    .argument("[id]", `${ID}; or a batch's id (default: the latest)`)
     .option("--detach", DETACH, false)
     .action((id, options) => run(async (cli) => (await import("./resume.ts")).resume(cli, id, options)));
   withOptions(resume, modelOptions(), trialOptions());
@@ -199,6 +207,11 @@ function declareSteering(program: Command, run: Run): void {
     .option("--detach", DETACH, false)
     .action((id, options) => run(async (cli) => (await import("./revise.ts")).revise(cli, id, options)));
   withOptions(revise, modelOptions(), trialOptions());
+
+  program
+    .command("work")
+    .description("run the queue as a service, waiting for studies until it is stopped")
+    .action(() => run(async (cli) => (await import("./owner.ts")).work(cli)));
 }
 
 function declareResources(program: Command, run: Run): void {

@@ -5,11 +5,11 @@ import { BadInput, Failure } from "../platform/errors.ts";
 import { Name, YesOrNo } from "../stages/people/form.ts";
 import * as releasing from "../stages/people/release.ts";
 import { peoplesReviews } from "../stages/people/said.ts";
-import { judgementsOf } from "../stages/review/records.ts";
+import { filesOf, judgementsOf } from "../stages/review/records.ts";
 import { findStudy } from "../store/studies.ts";
 import { Dialogue, hasTerminal } from "./dialogue.ts";
 import type { Cli } from "./output.ts";
-import { filesOf, flagValue } from "./study-files.ts";
+import { flagValue } from "./study-files.ts";
 
 const { CHECKLIST, ITEMS } = releasing;
 

@@ -1,22 +1,27 @@
 import { isOver, storedEnd } from "../engine/advance.ts";
+import type { Ticket } from "../engine/attend.ts";
 import { refuseSecret } from "../engine/create.ts";
 import { orderFor, resumedSettings } from "../engine/order.ts";
 import { preflight } from "../engine/preflight.ts";
 import { stateOf } from "../engine/status.ts";
+import { hashOf } from "../platform/hash.ts";
 import { parseFlags, serverOf } from "../platform/settings.ts";
+import { type Batch, readBatch } from "../store/batches.ts";
 import { readCourse } from "../store/course.ts";
 import { type Order, placeOf } from "../store/queue.ts";
 import { findStudy, listStudies, readRecord, workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { conclude } from "./conclude.ts";
 import type { Cli } from "./output.ts";
-import { runStudy } from "./run-study.ts";
+import { deadlineIn, runBatch, runStudy } from "./run-studies.ts";
 
 /** With the settings that were given as flags. */
 export type ResumeOptions = { detach: boolean } & Record<string, unknown>;
 
 export async function resume(cli: Cli, idOrPrefix: string | undefined, options: ResumeOptions): Promise<number> {
   const { home } = cli.settings;
+  const batch = readBatch(home, idOrPrefix ?? "");
+  if (batch) return resumeBatch(cli, batch, options);
   const unfinished = idOrPrefix === undefined ? listStudies(home).records.find((one) => !isOver(one)) : undefined;
   const record = unfinished ?? readRecord(home, findStudy(cli.settings, idOrPrefix).id);
   const { id, topic, stage } = record;
@@ -39,12 +44,45 @@ export async function resume(cli: Cli, idOrPrefix: string | undefined, options: 
   return runAgain(cli, record, options, { approve, revise, settled: approve && stage === "review" });
 }
 
-export async function runAgain(
+async function resumeBatch(cli: Cli, batch: Batch, options: ResumeOptions): Promise<number> {
+  const { home } = cli.settings;
+  const stopped = listStudies(home)
+    .records.filter(
+      (record) => batch.studies.includes(record.id) && ["stopped", "queued"].includes(stateOf(home, record)),
+    )
+    .sort((a, b) => batch.studies.indexOf(a.id) - batch.studies.indexOf(b.id));
+  cli.report({ label: `Resuming ${stopped.length} of the ${batch.studies.length} studies of ${batch.id}.` });
+  const tickets: Ticket[] = [];
+  const checked = new Map<string, Promise<Order>>();
+  for (const record of stopped) {
+    const { kind, protocol, datasets } = record.request;
+    const { settings } = readCourse(workspaceOf(home, record.id));
+    const needs = hashOf([kind, protocol, datasets, record.model, { ...settings, hours: undefined }]);
+    const order = checked.get(needs) ?? orderAgain(cli, record, options, {});
+    checked.set(needs, order);
+    const { approve = false, revise } = placeOf(home, record.id)?.order ?? {};
+    tickets.push({ id: record.id, order: { ...(await order), approve, revise } });
+  }
+  return runBatch(stopped[0] ? withOwnSettings(cli, stopped[0].id, options) : cli, batch, tickets, options.detach);
+}
+
+type Reason = Partial<Pick<Order, "approve" | "revise">> & { settled?: boolean };
+
+export async function runAgain(cli: Cli, record: StudyRecord, options: ResumeOptions, reason: Reason): Promise<number> {
+  const order = await orderAgain(cli, record, options, reason);
+  return conclude(
+    cli,
+    record.id,
+    await runStudy(withOwnSettings(cli, record.id, options), record.id, order, options.detach),
+  );
+}
+
+async function orderAgain(
   typed: Cli,
   record: StudyRecord,
   options: ResumeOptions,
-  { approve = false, revise, settled }: Partial<Pick<Order, "approve" | "revise">> & { settled?: boolean },
-): Promise<number> {
+  { approve = false, revise, settled }: Reason,
+): Promise<Order> {
   const cli = withOwnSettings(typed, record.id, options);
   await refuseSecret(cli.settings, "The server's address", serverOf(cli.settings) ?? "");
   // An approved paper is only committed, so a server that has gone away must not hold it up.
@@ -52,8 +90,7 @@ export async function runAgain(
   if (model?.name !== record.model?.name) {
     cli.report({ label: `${model?.name} takes over from ${record.model?.name}, whose answers are kept.` });
   }
-  const order = { ...orderFor(cli.settings, model, approve), revise };
-  return conclude(cli, record.id, await runStudy(cli, record.id, order, options.detach));
+  return { ...orderFor(cli.settings, model, approve), revise, ...deadlineIn(parseFlags(options).hours) };
 }
 
 function withOwnSettings(cli: Cli, id: string, options: Record<string, unknown>): Cli {

@@ -12,12 +12,13 @@ import { PREFACE } from "../stages/people/guidance.ts";
 import { type Recorded, recordReview } from "../stages/people/record-review.ts";
 import { sameName } from "../stages/people/said.ts";
 import { type UnderReview, underReview } from "../stages/people/under-review.ts";
+import { filesOf } from "../stages/review/records.ts";
 import { findStudy } from "../store/studies.ts";
 import { Dialogue, hasTerminal } from "./dialogue.ts";
 import { type Cli, oneLine } from "./output.ts";
 import { type FormFlags, hasFormFlags, withFlags } from "./review-flags.ts";
 import { askReview } from "./review-questions.ts";
-import { filesOf, flagValue } from "./study-files.ts";
+import { flagValue } from "./study-files.ts";
 
 interface ReviewOptions extends FormFlags {
   by?: string;

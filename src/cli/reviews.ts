@@ -4,11 +4,10 @@ import { Failure } from "../platform/errors.ts";
 import { summariseReviews } from "../stages/people/agreement.ts";
 import { currentReviews, dayOf } from "../stages/people/said.ts";
 import { scoresInWords } from "../stages/people/stamp-section.ts";
-import { readReviews } from "../stages/review/records.ts";
+import { filesOf, readReviews } from "../stages/review/records.ts";
 import { findStudy, listStudies, readRecord } from "../store/studies.ts";
 import { describeLab } from "./agreement-view.ts";
 import { type Cli, oneLine } from "./output.ts";
-import { filesOf } from "./study-files.ts";
 
 export function reviews(cli: Cli, idOrPrefix?: string): void {
   const { home } = cli.settings;

@@ -1,9 +1,7 @@
+import { serviceAlive } from "../engine/service.ts";
 import { currentEnding, ownerAlive } from "../engine/status.ts";
-import { Failure } from "../platform/errors.ts";
-import { NO_MIND, openDesk } from "../stages/agenda/agenda.ts";
-import { followUps, studyToFollow } from "../stages/agenda/follow-up.ts";
+import { type LeftOpen, leftOpen } from "../stages/agenda/left-open.ts";
 import { findStudy, readRecord } from "../store/studies.ts";
-import type { StudyRecord } from "../store/study-record.ts";
 import { comparisonOf, describeComparison } from "./comparison-view.ts";
 import { type Cli, oneLine } from "./output.ts";
 import { peopleView } from "./people-view.ts";
@@ -11,19 +9,14 @@ import { describeStudy, viewOf, withEnding } from "./study-view.ts";
 
 const SHOWN = 3;
 
-interface Open {
-  question: string;
-  why: string;
-}
-
 export async function show(cli: Cli, idOrPrefix?: string): Promise<void> {
   const { home } = cli.settings;
   const record = readRecord(home, findStudy(cli.settings, idOrPrefix).id);
   const view = viewOf(home, record);
   const ending = currentEnding(home, record);
   const comparison = comparisonOf(view.path, record);
-  const stalled = view.state === "queued" && !ownerAlive(home);
-  const open = await openQuestionsOf(cli, record);
+  const stalled = view.state === "queued" && !ownerAlive(home) && !serviceAlive(home);
+  const open = await leftOpen(cli, record);
   const people = peopleView(home, record);
   const parts = [
     comparison && describeComparison(comparison),
@@ -36,19 +29,7 @@ export async function show(cli: Cli, idOrPrefix?: string): Promise<void> {
   cli.print(json, parts.filter(Boolean).join("\n\n"));
 }
 
-async function openQuestionsOf(cli: Cli, { id, request }: StudyRecord): Promise<Open[]> {
-  try {
-    const { study } = studyToFollow(cli.settings, id);
-    await using desk = openDesk(cli, { datasets: request.datasets }, NO_MIND);
-    return followUps(desk, study).map(({ question, why }) => ({ question: question.sentence, why }));
-  } catch (error) {
-    // It can be shown all the same. `start --follow-up` says why it cannot be followed up.
-    if (error instanceof Failure) return [];
-    throw error;
-  }
-}
-
-function describeOpen(id: string, open: Open[]): string {
+function describeOpen(id: string, open: LeftOpen[]): string {
   const lines = open
     .slice(0, SHOWN)
     .flatMap(({ question, why }) => [`  - ${oneLine(question)}`, `    ${oneLine(why)}`]);

@@ -15,14 +15,14 @@ import { type Mind, NO_MIND, planAgenda, type Wish } from "../stages/agenda/agen
 import type { Entry } from "../stages/agenda/desk.ts";
 import { isFrozen } from "../stages/protocol/keep.ts";
 import { mayWriteProtocol, unreadData } from "../stages/protocol/measurable.ts";
+import { createBatch } from "../store/batches.ts";
 import type { Gate, TopicRequest } from "../store/study-record.ts";
 import { conclude } from "./conclude.ts";
 import { dryRun, dryRunWithCode } from "./dry-run.ts";
 import { givenDatasets } from "./given-data.ts";
 import { freezeRepository, givenRepository, requireCoder, usualTopic } from "./given-repository.ts";
 import type { Cli } from "./output.ts";
-import { concludeAll, runStudies } from "./run-studies.ts";
-import { runStudy } from "./run-study.ts";
+import { deadlineIn, runBatch, runStudy } from "./run-studies.ts";
 import { givenSource, reportShortfall, type SourceOptions } from "./wish.ts";
 
 interface StartOptions extends SourceOptions {
@@ -83,18 +83,24 @@ export async function start(cli: Cli, options: StartOptions): Promise<number> {
   const chosen: Chosen[] =
     allCode && source.kind === "topic" ? [{ topic: source.topic }] : await choose(cli, wish, abilities, early, calls);
 
-  const order = orderFor(settings, model);
+  const order = { ...orderFor(settings, model), ...deadlineIn(settings.hours) };
   const shared = { datasets, protocol: named?.name, gates: [...new Set(options.gate)], seeds: options.seeds };
   const ids: string[] = [];
   for (const one of chosen) {
     const request: TopicRequest = { kind: "topic", ...one, ...shared };
     const id = await createStudy(settings, { topic: one.topic, request, calls: calls.splice(0) }, order);
-    cli.report({ label: chosen.length > 1 ? `Study ${id}: ${one.question?.sentence}` : `Study ${id}` });
+    cli.report({
+      label:
+        chosen.length > 1
+          ? `Study ${ids.length + 1}/${chosen.length}, ${id}: ${one.question?.sentence}`
+          : `Study ${id}`,
+    });
     ids.push(id);
   }
   const [id] = ids;
   if (id && ids.length === 1) return conclude(cli, id, await runStudy(cli, id, order, options.detach), "list");
-  return concludeAll(cli, ids, await runStudies(cli, ids, order, options.detach));
+  const tickets = ids.map((one) => ({ id: one, order }));
+  return runBatch(cli, createBatch(settings.home, ids), tickets, options.detach);
 }
 
 /** A single typed topic is framed inside its study. All other questions are chosen before their studies are made. */

@@ -15,6 +15,7 @@ import type { Engine } from "./engine.ts";
 import { GATE_AFTER, waitingAt } from "./gates.ts";
 import { dueRevision, keepVersion } from "./revision.ts";
 import { Run } from "./run.ts";
+import type { Shift } from "./shift.ts";
 import { studyFor } from "./study.ts";
 
 interface Arrival {
@@ -27,14 +28,14 @@ interface Arrival {
 /** Takes a study as far as it goes. Every stage runs, from the first: the journal makes finished steps free. */
 export async function advance(
   settings: Settings,
-  signal: AbortSignal,
+  shift: Shift,
   engine: Engine,
   id: string,
   order: Order,
 ): Promise<Ended> {
   const stored = readRecord(settings.home, id);
   if (isOver(stored) && !dueRevision(stored, order)) return storedEnd(settings.home, id);
-  const run = await Run.open(settings, signal, engine, id);
+  const run = await Run.open(settings, shift, engine, id);
   try {
     await begin(run, order);
     const { state, ending, message } = await runStages(run, engine);
@@ -70,6 +71,23 @@ export function markStopped(home: string, id: string, ending: Ending): void {
   const workspace = workspaceOf(home, id);
   writeAtomic(join(workspace, COURSE_FILE), prettyJson({ ...readCourse(workspace), ending }));
   writeAtomic(join(workspace, RECORD_FILE), prettyJson({ ...record, state: "stopped" }));
+}
+
+export function stopped(ending: Ending): Ended {
+  return { type: "ended", state: "stopped", ending };
+}
+
+/** For a study whose workspace is not open. It must leave the queue even if nothing can be written there. */
+export function stopOutside(home: string, study: string, error: unknown): Ended {
+  const ending = endingOf(error, study);
+  try {
+    markStopped(home, study, ending);
+    return stopped(ending);
+  } catch (other) {
+    const { message } = explain(other);
+    if (message === ending.cause) return stopped(ending);
+    return stopped({ ...ending, cause: `${ending.cause} That could not be recorded: ${message}` });
+  }
 }
 
 async function begin(run: Run, order: Order): Promise<void> {

@@ -1,7 +1,6 @@
 import { STAGES } from "../evidence/finding.ts";
 import type { Context, Progress } from "../platform/context.ts";
-import { type Ended, eventsAfter, lastEvent, type StudyEvent } from "../store/events.ts";
-import { POLL_MS } from "./owner.ts";
+import { allEventsAfter, type Ended, lastNumber, type StudyEvent } from "../store/events.ts";
 
 /** An event as a line of progress. */
 export function progressOf(event: Exclude<StudyEvent, Ended>): Progress {
@@ -11,49 +10,37 @@ export function progressOf(event: Exclude<StudyEvent, Ended>): Progress {
   return { label: `[${stage}] ${event.title}`, secondsLeft };
 }
 
-/** Reports a study's new events. */
+/** Reports the new events of some studies. Those of several are told apart by a number, such as "2/5". */
 export class Feed {
   private seen: number;
-  private ended: Ended | undefined;
+  private readonly ends = new Map<string, Ended>();
 
   constructor(
     private readonly ctx: Context,
-    private readonly id: string,
+    private readonly ids: string[],
   ) {
-    this.seen = lastEvent(ctx.settings.home, id)?.number ?? 0;
+    this.seen = lastNumber(ctx.settings.home);
   }
 
-  /** Reports until `work` is done, and waits for it even if reporting fails, so that no trial is left running. */
-  async during(work: Promise<void>): Promise<void> {
-    let working = true;
-    const settled = Promise.allSettled([work]).then(() => {
-      working = false;
-    });
-    try {
-      while (working) {
-        await Promise.race([settled, Bun.sleep(POLL_MS)]);
-        this.drain();
-      }
-    } finally {
-      await work;
-    }
-  }
-
-  takeEnd(): Ended | undefined {
+  takeEnd(id: string): Ended | undefined {
     this.drain();
-    const { ended } = this;
-    this.ended = undefined;
+    const ended = this.ends.get(id);
+    this.ends.delete(id);
     return ended;
   }
 
-  private drain(): void {
+  drain(): void {
     const { home } = this.ctx.settings;
     // A database that was made afresh numbers its events afresh.
-    if ((lastEvent(home, this.id)?.number ?? 0) < this.seen) this.seen = 0;
-    for (const { number, event } of eventsAfter(home, this.id, this.seen)) {
+    if (lastNumber(home) < this.seen) this.seen = 0;
+    for (const { number, study, event } of allEventsAfter(home, this.seen)) {
       this.seen = number;
-      if (event.type === "ended") this.ended = event;
-      else this.ctx.report(progressOf(event));
+      if (!this.ids.includes(study)) continue;
+      if (event.type === "ended") this.ends.set(study, event);
+      if (this.ids.length > 1) {
+        const progress = event.type === "ended" ? { label: `${study} is ${event.state}.` } : progressOf(event);
+        this.ctx.report({ ...progress, label: `${this.ids.indexOf(study) + 1}/${this.ids.length} ${progress.label}` });
+      } else if (event.type !== "ended") this.ctx.report(progressOf(event));
     }
   }
 }

@@ -5,32 +5,53 @@ import type { Context } from "../platform/context.ts";
 import { Interrupted } from "../platform/errors.ts";
 import { tryLock } from "../platform/lock.ts";
 import { type Settings, serverOf } from "../platform/settings.ts";
-import { explain } from "../platform/system-errors.ts";
-import type { Ending } from "../store/course.ts";
-import type { Ended } from "../store/events.ts";
-import { claim, dequeue, enqueue, type Place, placeOf, places, requestStop, unclaim } from "../store/queue.ts";
-import { advance, endingOf, markStopped, storedEnd } from "./advance.ts";
+import { dequeue, type Place, placeOf, places, requestStop } from "../store/queue.ts";
+import { endingOf, stopped } from "./advance.ts";
+import { afterDeath } from "./deaths.ts";
 import type { Engine } from "./engine.ts";
-import { canRun, settingsFor } from "./order.ts";
-import { orphanEnding, ownerLock } from "./status.ts";
+import { canRun } from "./order.ts";
+import { POLL_MS, Scheduler } from "./scheduler.ts";
+import { announceService, serviceWillRun } from "./service.ts";
+import { ownerLock } from "./status.ts";
 
-export const POLL_MS = 100;
+export { POLL_MS };
 
 /** `research __owner`: runs the queue, or stands by while another process does, until nothing is left for it. */
 export async function serveQueue(ctx: Context, engine: Engine): Promise<void> {
-  while (!ctx.signal.aborted && runnable(ctx.settings).length > 0) {
-    const owned = await asOwner(ctx.settings.home, () => runQueue(ctx, engine));
+  while (!ctx.signal.aborted && unserved(ctx.settings).length > 0) {
+    const owned = await asOwner(ctx.settings.home, () => new Scheduler(ctx, engine, {}).run());
     if (!owned) await Bun.sleep(5 * POLL_MS);
   }
 }
 
-/** If the home has no owner, runs the queue as far as study `id`, and hands the rest to a process of its own. */
-export async function ownUntil(ctx: Context, engine: Engine, id: string): Promise<void> {
-  const owned = await asOwner(ctx.settings.home, () => runQueue(ctx, engine, id));
-  if (owned && runnable(ctx.settings).length > 0) spawnOwner(ctx.settings, engine);
+/** `research work`: runs the queue until it is told to stop. While idle it is not the owner, so that others can be. */
+export async function serveForEver(ctx: Context, engine: Engine): Promise<void> {
+  const { home } = ctx.settings;
+  const service = await announceService(ctx.settings);
+  ctx.report({ label: `Running the studies of ${home}, and waiting for more.` });
+  try {
+    while (!ctx.signal.aborted) {
+      if (runnable(ctx.settings).length > 0)
+        await asOwner(home, () => new Scheduler(ctx, engine, { service: true }).run());
+      await Bun.sleep(3 * POLL_MS);
+    }
+  } finally {
+    service.release();
+  }
 }
 
-export function spawnOwner(settings: Settings, engine: Engine): void {
+/** If the home has no owner, runs the queue until these studies have ended, and hands the rest to a process of its own. */
+export async function ownUntil(ctx: Context, engine: Engine, own: string[]): Promise<void> {
+  if (!unserved(ctx.settings).some(({ study }) => own.includes(study))) return;
+  const owned = await asOwner(ctx.settings.home, () => new Scheduler(ctx, engine, { own }).run());
+  if (owned) leaveToBackground(ctx.settings, engine);
+}
+
+export function leaveToBackground(settings: Settings, engine: Engine): void {
+  if (unserved(settings).length > 0) spawnOwner(settings, engine);
+}
+
+function spawnOwner(settings: Settings, engine: Engine): void {
   const { home, cache, apiKey } = settings;
   const apiUrl = serverOf(settings);
   const [program = "", ...args] = engine.ownerCommand;
@@ -60,7 +81,10 @@ async function asOwner(home: string, work: () => Promise<void>): Promise<boolean
   const lock = tryLock(ownerLock(home));
   if (!lock) return false;
   try {
-    for (const place of places(home)) if (place.claimed) dequeue(home, place.study, afterDeath(home, place));
+    for (const place of places(home).filter(({ claimed }) => claimed)) {
+      const ended = afterDeath(home, place);
+      if (ended) dequeue(home, place.study, ended);
+    }
     await work();
     return true;
   } finally {
@@ -68,78 +92,11 @@ async function asOwner(home: string, work: () => Promise<void>): Promise<boolean
   }
 }
 
-/** Nobody restarts it unasked: it may be what killed its owner. */
-function afterDeath(home: string, { study, stopping }: Place): Ended {
-  try {
-    const end = storedEnd(home, study);
-    if (["finished", "abandoned", "waiting"].includes(end.state)) return end;
-    const ending = stopping ? endingOf(new Interrupted(), study) : orphanEnding(study);
-    markStopped(home, study, ending);
-    return { ...stopped(ending), orphaned: !stopping };
-  } catch (error) {
-    return stopped(endingOf(error, study));
-  }
-}
-
 function runnable(settings: Settings): Place[] {
   return places(settings.home).filter(({ order }) => canRun(settings, order));
 }
 
-async function runQueue(ctx: Context, engine: Engine, last?: string): Promise<void> {
-  const { home } = ctx.settings;
-  while (!ctx.signal.aborted && (last === undefined || placeOf(home, last))) {
-    const [next] = runnable(ctx.settings);
-    if (!next) return;
-    const place = claim(home, next.study);
-    if (!place) continue;
-    const ended = await runPlace(ctx, engine, place);
-    // Ctrl-C was meant for this command's own study. Another's goes back in the queue, for the next owner.
-    const bystander = ctx.signal.aborted && last !== undefined && last !== place.study && ended.state === "stopped";
-    if (bystander && !placeOf(home, place.study)?.stopping) unclaim(home, place.study);
-    else dequeue(home, place.study, ended);
-  }
-}
-
-async function runPlace(ctx: Context, engine: Engine, place: Place): Promise<Ended> {
-  const { study, order } = place;
-  const stopping = new AbortController();
-  const watch = setInterval(() => watchPlace(ctx.settings.home, place, stopping), POLL_MS);
-  try {
-    const signal = AbortSignal.any([ctx.signal, stopping.signal]);
-    return await advance(settingsFor(ctx.settings, order), signal, engine, study, order);
-  } catch (error) {
-    return failedOutside(ctx.settings.home, study, error);
-  } finally {
-    clearInterval(watch);
-  }
-}
-
-function watchPlace(home: string, { study, order }: Place, stopping: AbortController): void {
-  try {
-    const place = placeOf(home, study);
-    if (place?.stopping) stopping.abort(new Interrupted("Stopped on request."));
-    if (place?.claimed) return;
-    // The database was deleted, and the queue with it.
-    enqueue(home, study, order);
-    claim(home, study);
-  } catch (error) {
-    stopping.abort(explain(error));
-  }
-}
-
-/** The workspace could not be opened or written. The study must still leave the queue, or it would block the rest. */
-function failedOutside(home: string, study: string, error: unknown): Ended {
-  const ending = endingOf(error, study);
-  try {
-    markStopped(home, study, ending);
-    return stopped(ending);
-  } catch (other) {
-    const { message } = explain(other);
-    if (message === ending.cause) return stopped(ending);
-    return stopped({ ...ending, cause: `${ending.cause} That could not be recorded: ${message}` });
-  }
-}
-
-function stopped(ending: Ending): Ended {
-  return { type: "ended", state: "stopped", ending };
+/** Those that this process can run, and no service will. */
+function unserved(settings: Settings): Place[] {
+  return runnable(settings).filter(({ order }) => !serviceWillRun(settings.home, order));
 }

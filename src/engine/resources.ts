@@ -1,69 +1,61 @@
 import type { Model } from "../inference/model.ts";
 import { LOCAL, ON_SERVER, settingsOfModel } from "../inference/roles.ts";
-import { serially } from "../inference/worker.ts";
 import type { Executor } from "../lab/executor.ts";
 import type { Needs } from "../lab/protocol.ts";
 import type { Context } from "../platform/context.ts";
 import type { Role } from "../platform/roles.ts";
+import type { Settings } from "../platform/settings.ts";
 import { maskSecrets } from "../store/secrets.ts";
+import type { Budgets } from "./budgets.ts";
 import type { Engine } from "./engine.ts";
+import type { Shift } from "./shift.ts";
 
-/** A study's models and executor, each opened when it is first needed. */
+/** A study's executor, opened when it is first needed, and its share of the owner's models. */
 export class Resources {
-  /** By the name that the study pinned, so roles that name one model share it. */
-  private readonly openingModels = new Map<string, Promise<Model>>();
-  private readonly inTurn = serially();
-  private inMemory: Model | undefined;
   private openingExecutor: Promise<Executor> | undefined;
 
   constructor(
     private readonly ctx: Context,
     private readonly engine: Engine,
+    private readonly shift: Shift,
+    private readonly budgets: Pick<Budgets, "within">,
   ) {}
 
-  /** Local models take turns, and one is unloaded before the next is used. */
-  async withModel<T>(role: Role, use: (model: Model) => Promise<T>): Promise<T> {
-    this.ctx.signal.throwIfAborted();
-    const model = await this.modelOf(role);
-    if (model.info.backend === "api" || !this.ctx.settings.role) return use(model);
-    return this.inTurn(async () => {
-      if (this.inMemory !== model) await this.inMemory?.close();
-      this.inMemory = model;
-      return use(model);
-    });
+  withModel<T>(role: Role, use: (model: Model) => Promise<T>): Promise<T> {
+    const { ctx, shift, budgets } = this;
+    const metered = (model: Model) =>
+      use({ ...model, ask: (request, signal) => budgets.within(request, () => model.ask(request, signal)) });
+    return shift.work(() => shift.shelf.use(ctx, this.settingsOf(role), metered), ctx.signal);
   }
 
-  private modelOf(role: Role): Promise<Model> {
-    const { ctx } = this;
-    const { model, apiUrl, apiModel } = ctx.settings;
-    const authors = apiUrl ? ON_SERVER + apiModel : LOCAL + model;
-    const name = (role === "author" ? undefined : ctx.settings.role?.[role]) ?? authors;
-    const settings = name === authors ? ctx.settings : settingsOfModel(ctx.settings, name);
-    const opening = this.openingModels.get(name) ?? this.engine.openModel({ ...ctx, settings });
-    this.openingModels.set(name, opening);
-    return opening;
+  /** Roles that name one model share it. */
+  private settingsOf(role: Role): Settings {
+    const { settings } = this.ctx;
+    const authors = settings.apiUrl ? ON_SERVER + settings.apiModel : LOCAL + settings.model;
+    const name = (role === "author" ? undefined : settings.role?.[role]) ?? authors;
+    return name === authors ? settings : settingsOfModel(settings, name);
   }
 
   /** A study has one protocol, so the first call's needs are those of all. */
   async executor(needs: Needs): Promise<Executor> {
     this.ctx.signal.throwIfAborted();
-    this.openingExecutor ??= this.engine.openExecutor(this.ctx, needs).then((opened) => masked(opened, this.ctx));
+    this.openingExecutor ??= this.engine.openExecutor(this.ctx, needs).then((opened) => {
+      const executor = masked(opened, this.ctx);
+      return { ...executor, run: (job, signal) => this.shift.work(() => executor.run(job, signal), signal) };
+    });
     return this.openingExecutor;
   }
 
-  async restModel(): Promise<void> {
-    await Promise.all([...this.openingModels.values()].map(closeIfOpened));
+  restModel(): Promise<void> {
+    return this.shift.shelf.rest(this.ctx);
   }
 
   async close(): Promise<void> {
-    await Promise.all([closeIfOpened(this.openingExecutor), this.restModel()]);
+    this.shift.shelf.release(this.ctx);
+    // A failure to open has already reached whoever asked for it.
+    const [opened] = await Promise.allSettled([this.openingExecutor]);
+    if (opened.status === "fulfilled") await opened.value?.close();
   }
-}
-
-/** A failure to open has already reached whoever asked for it. */
-async function closeIfOpened(opening: Promise<Model | Executor> | undefined): Promise<void> {
-  const [result] = await Promise.allSettled([opening]);
-  if (result.status === "fulfilled") await result.value?.close();
 }
 
 /** What a method prints or raises goes into logs and the ledger, where a secret would block every later commit. */

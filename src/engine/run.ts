@@ -11,9 +11,11 @@ import { RECORD_FILE, readRecord, workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { Transcript } from "../store/transcript.ts";
 import { Workspace } from "../store/workspace.ts";
+import { Budgets } from "./budgets.ts";
 import type { Engine } from "./engine.ts";
 import { Reporter } from "./reporter.ts";
 import { Resources } from "./resources.ts";
+import type { Shift } from "./shift.ts";
 
 /** One stretch of a study, from when the owner takes it up until it finishes, waits or stops. */
 export class Run {
@@ -24,6 +26,7 @@ export class Run {
   /** Model calls that have been sent and not yet answered, by key. */
   readonly asking = new Map<string, Promise<unknown>>();
   course: Course;
+  private readonly budgets: Budgets;
   private readonly ending = new AbortController();
   private readonly startedAt = performance.now();
   private readonly earlierSeconds: number;
@@ -32,26 +35,29 @@ export class Run {
   private constructor(
     public record: StudyRecord,
     readonly workspace: Workspace,
-    { settings, signal }: Omit<Context, "report">,
+    settings: Settings,
+    shift: Shift,
     engine: Engine,
   ) {
     this.reporter = new Reporter(settings.home, record.id, (error) => this.ending.abort(explain(error)));
     this.ctx = {
       settings,
-      signal: AbortSignal.any([signal, this.ending.signal]),
+      signal: AbortSignal.any([shift.signal, this.ending.signal]),
       report: (progress) => this.reporter.progress(progress),
     };
-    this.resources = new Resources(this.ctx, engine);
     this.transcript = new Transcript(workspace.path);
     this.course = readCourse(workspace.path);
     this.earlierSeconds = record.seconds;
+    const spent = { id: record.id, tokens: () => this.transcript.tokens, seconds: () => this.seconds() };
+    this.budgets = new Budgets(settings, spent, (cause) => shift.stop(cause));
+    this.resources = new Resources(this.ctx, engine, shift, this.budgets);
   }
 
-  static async open(settings: Settings, signal: AbortSignal, engine: Engine, id: string): Promise<Run> {
+  static async open(settings: Settings, shift: Shift, engine: Engine, id: string): Promise<Run> {
     return whileUnamended(settings.home, id, async () => {
       const record = readRecord(settings.home, id);
       const workspace = await Workspace.open(workspaceOf(settings.home, id), settings.apiKey);
-      return new Run(record, workspace, { settings, signal }, engine);
+      return new Run(record, workspace, settings, shift, engine);
     });
   }
 
@@ -74,6 +80,7 @@ export class Run {
     this.requireOpen();
     this.saveRecord();
     await this.workspace.commit(message);
+    await this.budgets.checkDisk();
   }
 
   /** The state is on disk only once it is committed. */
@@ -84,6 +91,7 @@ export class Run {
   /** Ends whatever a stage left running. What arrives until that is done is still kept; nothing after it is. */
   async close(): Promise<void> {
     if (this.closed) return;
+    this.budgets.close();
     this.ending.abort(new Interrupted());
     try {
       await this.resources.close();
@@ -101,9 +109,12 @@ export class Run {
     if (this.closed) throw this.ctx.signal.reason;
   }
 
+  private seconds(): number {
+    return Math.round(this.earlierSeconds * 10 + (performance.now() - this.startedAt) / 100) / 10;
+  }
+
   private recordWith(changes: Partial<StudyRecord>): StudyRecord {
-    const seconds = Math.round(this.earlierSeconds * 10 + (performance.now() - this.startedAt) / 100) / 10;
-    const record = { ...this.record, ...changes, tokens: this.transcript.tokens, seconds };
+    const record = { ...this.record, ...changes, tokens: this.transcript.tokens, seconds: this.seconds() };
     if (!record.answered && !record.model?.roles) return record;
     const players = OTHER_ROLES.map((role) => [role, this.transcript.modelsIn(role)] as const);
     return { ...record, answered: Object.fromEntries(players.filter(([, names]) => names.length > 0)) };

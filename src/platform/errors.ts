@@ -25,6 +25,13 @@ export class Interrupted extends Failure {
   }
 }
 
+/** The study is not stopping: the next owner goes on with it. */
+export class HandedOver extends Interrupted {
+  constructor() {
+    super("Handed to another process.");
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -6,6 +6,7 @@ import type { Ask, Exchange, Model } from "../inference/model.ts";
 import type { Context } from "../platform/context.ts";
 import { Failure, messageOf } from "../platform/errors.ts";
 import { prettyJson, writeAtomic } from "../platform/files.ts";
+import { withLock } from "../platform/lock.ts";
 import type { Settings } from "../platform/settings.ts";
 import { markCoding } from "./battery/code.ts";
 import { openCodeRunner } from "./battery/code-runner.ts";
@@ -44,8 +45,12 @@ export async function measureAbilities(
   model: Model,
   options: { again?: boolean } = {},
 ): Promise<Abilities> {
-  const known = options.again ? undefined : knownAbilities(ctx.settings, model.info.identity);
-  return known ?? granted(await runBattery(ctx, model));
+  const { identity } = model.info;
+  // Of two commands that meet a new model at once, only one loads and measures it.
+  return withLock(join(ctx.settings.home, "abilities.lock"), ctx.signal, async () => {
+    const known = options.again ? undefined : knownAbilities(ctx.settings, identity);
+    return known ?? granted(await runBattery(ctx, model));
+  });
 }
 
 function granted(marks: Marks): Abilities {

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt } from "drizzle-orm";
+import { and, asc, desc, eq, gt, max } from "drizzle-orm";
 import type { StageName } from "../evidence/finding.ts";
 import type { Progress } from "../platform/context.ts";
 import type { Ending } from "./course.ts";
@@ -29,6 +29,20 @@ export function addEvent(home: string, study: string, event: StudyEvent): void {
 export function eventsAfter(home: string, study: string, number: number): StoredEvent[] {
   const later = and(eq(events.study, study), gt(events.number, number));
   return database(home).select().from(events).where(later).orderBy(asc(events.number)).all();
+}
+
+/** Of all studies. */
+export function allEventsAfter(home: string, number: number): StoredEvent[] {
+  return database(home).select().from(events).where(gt(events.number, number)).orderBy(asc(events.number)).all();
+}
+
+export function lastNumber(home: string): number {
+  return (
+    database(home)
+      .select({ last: max(events.number) })
+      .from(events)
+      .get()?.last ?? 0
+  );
 }
 
 export function lastEvent(home: string, study: string): StoredEvent | undefined {

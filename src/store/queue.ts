@@ -16,6 +16,12 @@ export interface Order {
   /** Passes the gate that it waits at. */
   approve: boolean;
   revise?: Revision;
+  /** The batch that it was started in. */
+  batch?: string;
+  /** When it is stopped, finished or not. */
+  deadline?: string;
+  /** Set once a service has run it: how many owners have died with it. Such a study is taken up again unasked. */
+  deaths?: number;
 }
 
 /** Takes a waiting or finished study back. It counts only while the workspace is as the person saw it. */
@@ -43,12 +49,12 @@ export function placeOf(home: string, study: string): Place | undefined {
 }
 
 /** Undefined when it was taken off the queue in the meantime. */
-export function claim(home: string, study: string): Place | undefined {
-  return database(home).update(queue).set({ claimed: true }).where(eq(queue.study, study)).returning().get();
+export function claim(home: string, study: string, order?: Order): Place | undefined {
+  return database(home).update(queue).set({ claimed: true, order }).where(eq(queue.study, study)).returning().get();
 }
 
-export function unclaim(home: string, study: string): void {
-  database(home).update(queue).set({ claimed: false }).where(eq(queue.study, study)).run();
+export function unclaim(home: string, study: string, order?: Order): void {
+  database(home).update(queue).set({ claimed: false, order }).where(eq(queue.study, study)).run();
 }
 
 /** One transaction, so that whoever sees the place gone can read why. */

@@ -2,11 +2,12 @@ import { expect, test } from "bun:test";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Cli } from "../../src/cli/output.ts";
-import { concludeAll } from "../../src/cli/run-studies.ts";
-import { attendAll } from "../../src/engine/attend-all.ts";
+import { concludeBatch } from "../../src/cli/run-studies.ts";
+import { attendAll } from "../../src/engine/attend.ts";
 import { createStudy } from "../../src/engine/create.ts";
 import { resolveDataset } from "../../src/lab/datasets.ts";
 import { Interrupted } from "../../src/platform/errors.ts";
+import { createBatch } from "../../src/store/batches.ts";
 import { places } from "../../src/store/queue.ts";
 import { readRecord, workspaceOf } from "../../src/store/studies.ts";
 import { endProcessesAfterEach, research } from "../engine/processes.ts";
@@ -73,21 +74,29 @@ test("one study's failure does not stop the others, and all are printed as one l
     planning: async ({ record }) =>
       record.topic === "second" ? { next: "abandon", reason: "No plan.", remedy: "Retry." } : { next: "done" },
   });
-  const ends = await attendAll(ctx, engine, ids, orderOf(ctx));
+  const ends = await attendAll(
+    ctx,
+    engine,
+    ids.map((id) => ({ id, order: orderOf(ctx) })),
+  );
   const printed: unknown[] = [];
   const cli: Cli = { ...ctx, json: true, print: (value) => void printed.push(value), printPages: async () => {} };
-  expect(concludeAll(cli, ids, ends)).toBe(1);
+  expect(await concludeBatch(cli, createBatch(ctx.settings.home, ids), ids, ends)).toBe(1);
   expect(printed).toMatchObject([
     [{ state: "finished" }, { state: "abandoned", cause: "No plan." }, { state: "finished" }],
   ]);
-  expect(ctx.said.join("\n")).toMatch(
-    /Study 1 of 3[\s\S]*Doing grid[\s\S]*Study 3 of 3[\s\S]*Doing grid[\s\S]*No plan/,
-  );
+  expect(
+    ctx.said
+      .filter((line) => line.endsWith("Doing grid"))
+      .map((line) => line.slice(0, 3))
+      .sort(),
+  ).toEqual(["1/3", "3/3"]);
+  expect(ctx.said).toContain(`2/3 ${ids[1]} is abandoned.`);
 });
 
 test("an interruption stops them all, and hands none to the background", async () => {
   const stopping = new AbortController();
-  const ctx = { ...testContext(), signal: stopping.signal };
+  const ctx = { ...testContext({ parallel: 1 }), signal: stopping.signal };
   const ids = [await newStudy(ctx, "first"), await newStudy(ctx, "second")];
   const engine = scripted({
     ...wholeStudy,
@@ -96,7 +105,11 @@ test("an interruption stops them all, and hands none to the background", async (
       return { next: "done" };
     },
   });
-  const ends = await attendAll(ctx, engine, ids, orderOf(ctx));
+  const ends = await attendAll(
+    ctx,
+    engine,
+    ids.map((id) => ({ id, order: orderOf(ctx) })),
+  );
   expect(ends.map(({ state, ending }) => [state, ending?.exitCode])).toEqual(Array(2).fill(["stopped", 130]));
   expect(places(ctx.settings.home)).toEqual([]);
   expect(existsSync(join(ctx.settings.home, "owner.log"))).toBe(false);

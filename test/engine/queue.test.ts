@@ -23,11 +23,13 @@ const workOf = (topic: string) => [
 ];
 const idle = (ctx: Context) => until(() => places(ctx.settings.home).length === 0 && !ownerAlive(ctx.settings.home));
 
-/** A process that owns the home, with its study held at the second trial. */
+const ALONE = { RESEARCH_PARALLEL: "1" };
+
+/** A process that owns the home, with its study held at the second trial, and no other beside it. */
 async function heldStudy(ctx: Context) {
   hold(ctx);
   const id = await newStudy(ctx, "first");
-  const started = launch(ctx, [...CHILD, id]);
+  const started = launch(ctx, [...CHILD, id], ALONE);
   await until(() => trace(ctx).at(-1)?.startsWith("held"));
   return { id, ...started };
 }
@@ -95,7 +97,7 @@ test("Ctrl-C on a command that waits in the queue stops its own study, and not t
 test("racing processes run each study once, one at a time", async () => {
   const ctx = testContext();
   const [a, b] = [await newStudy(ctx, "alpha"), await newStudy(ctx, "beta")];
-  const results = await Promise.all([a, b, a].map((id) => launch(ctx, [...CHILD, id]).result));
+  const results = await Promise.all([a, b, a].map((id) => launch(ctx, [...CHILD, id], ALONE).result));
   expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
   const [early = "", late = ""] = work(ctx)[0] === "ask alpha" ? ["alpha", "beta"] : ["beta", "alpha"];
   expect(work(ctx)).toEqual([...workOf(early), ...workOf(late)]);

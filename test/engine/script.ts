@@ -106,13 +106,17 @@ const grid = step<string>("grid", async (study, topic) => {
   return "ran";
 });
 
-/** Asks the model, then runs three trials. */
+/** Asks the model, then runs three trials. The topic "poison" kills its process instead. */
 export const wholeStudy: Partial<Engine["stages"]> = {
   async ideation(study) {
     await study.step(step("think", say), study.record.topic);
     return { next: "done" };
   },
   async experiment(study) {
+    if (study.record.topic === "poison") {
+      note(study, "poisoned");
+      process.kill(process.pid, "SIGKILL");
+    }
     await study.step(grid, study.record.topic);
     return { next: "done", verdict: "supported" };
   },

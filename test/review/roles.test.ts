@@ -5,6 +5,8 @@ import { checkModels } from "../../src/engine/check-models.ts";
 import { canRun, orderFor, resumedSettings, settingsFor, withoutModel } from "../../src/engine/order.ts";
 import { engine } from "../../src/engine/product.ts";
 import { Resources } from "../../src/engine/resources.ts";
+import { Shelf } from "../../src/engine/shelf.ts";
+import { Shift } from "../../src/engine/shift.ts";
 import type { Model } from "../../src/inference/model.ts";
 import { chooseRoles } from "../../src/inference/roles.ts";
 import type { Context } from "../../src/platform/context.ts";
@@ -109,7 +111,7 @@ test("only one local model is in memory at a time, and a server's displaces none
   };
   const role = { reviewer: "local:b", peer: "local:a", evaluator: "api:big" };
   const ctx = testContext({ model: "a", role, roleUrl: api.url });
-  const resources = new Resources(ctx, { ...engine, openModel });
+  const resources = new Resources(ctx, engine, new Shift(new Shelf({ openModel })), { within: (_, send) => send() });
   const use = (as: Parameters<Resources["withModel"]>[0]) =>
     resources.withModel(as, (model) => model.context(ctx.signal));
   for (const as of ["author", "evaluator", "peer"] as const) await use(as);

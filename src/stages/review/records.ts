@@ -1,13 +1,27 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { z } from "zod";
 import { Finding } from "../../evidence/finding.ts";
 import { parseLedger } from "../../evidence/ledger.ts";
 import { Review } from "../../evidence/review.ts";
 import { type Judgements, Replication, Retraction, subjectOf } from "../../evidence/standing.ts";
+import { workspaceOf } from "../../store/studies.ts";
+import type { StudyRecord } from "../../store/study-record.ts";
 import { FILES, parseJson } from "../artifacts.ts";
 import type { Study } from "../study.ts";
 
 /** A study's files, whether a stage or a person's command holds them. */
 export type Folder = Pick<Study, "record" | "path" | "read" | "write">;
+
+export type Readable = Omit<Folder, "write">;
+
+/** A study's files as they are on disk, for a command that only reads them. */
+export function filesOf(home: string, record: StudyRecord): Readable {
+  const path = workspaceOf(home, record.id);
+  const read = (file: string): string | undefined =>
+    existsSync(join(path, file)) ? readFileSync(join(path, file), "utf8") : undefined;
+  return { record, path, read };
+}
 
 export function readLines<T>(folder: Pick<Folder, "read">, path: string, schema: z.ZodType<T>): T[] {
   const lines = (folder.read(path) ?? "").split("\n");
