@@ -5,6 +5,7 @@ import { builtInDatasets, builtInDownloadBytes } from "../lab/datasets.ts";
 import { ensureSubject, subjectDownloads } from "../lab/open-executor.ts";
 import { isTabular, type Protocol } from "../lab/protocol.ts";
 import { findProtocol, loadProtocols } from "../lab/protocols.ts";
+import { requireSlurm } from "../lab/slurm/check.ts";
 import { ensureLayer, layerStatus } from "../machine/layers.ts";
 import { ensurePython } from "../machine/python-choice.ts";
 import { chooseSandbox } from "../machine/sandbox.ts";
@@ -13,6 +14,7 @@ import type { Context } from "../platform/context.ts";
 import { requireSpace, requireWritable } from "../platform/disk.ts";
 import type { Settings } from "../platform/settings.ts";
 import { formatBytes } from "../platform/units.ts";
+import { requireValidators } from "../stages/validators/registry.ts";
 import type { StudyRecord, StudyRequest } from "../store/study-record.ts";
 import { checkModels } from "./check-models.ts";
 
@@ -34,10 +36,12 @@ export async function preflight(
   const { settings } = ctx;
   requireWritable(settings.home);
   requireSpace(settings.home, STUDY_BYTES, "a study");
+  const protocols = protocolsFor(settings, needs);
+  requireValidators(settings.home, protocols);
+  if (settings.executor === "slurm") await requireSlurm(ctx, Math.max(...protocols.map(({ gpus }) => gpus)));
   await announceDownloads(ctx, needs, needs.kind === "topic" ? (choice ?? (await chooseModel(ctx))) : undefined);
   await chooseSandbox(settings, await ensurePython(ctx));
   await checkTypesetter();
-  const protocols = protocolsFor(settings, needs);
   for (const layer of layersOf(protocols)) await ensureLayer(ctx, layer);
   for (const protocol of protocols) {
     if (needs.datasets.length === 0) await builtInDatasets(ctx, protocol);

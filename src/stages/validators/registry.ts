@@ -5,7 +5,7 @@ import { Dataset } from "../../evidence/dataset.ts";
 import { Name } from "../../evidence/part.ts";
 import { ownTablePath } from "../../lab/datasets-added.ts";
 import { type Protocol, reads } from "../../lab/protocol.ts";
-import { BadInput } from "../../platform/errors.ts";
+import { BadInput, Failure } from "../../platform/errors.ts";
 import { prettyJson, writeAtomic } from "../../platform/files.ts";
 import { readStored } from "../../store/stored.ts";
 
@@ -77,4 +77,17 @@ export function heldBackData(home: string, { name, dataset }: ValidatorOf<"data"
 export function fits(validator: Validator, protocol: Protocol): boolean {
   if (validator.protocol !== undefined && validator.protocol !== protocol.name) return false;
   return validator.kind !== "data" || reads(protocol, validator.dataset.task);
+}
+
+/** They run at the very end of a study, so what they need is looked for at its start. */
+export function requireValidators(home: string, protocols: Protocol[]): void {
+  for (const validator of listValidators(home).filter((one) => protocols.some((protocol) => fits(one, protocol)))) {
+    if (validator.kind === "script") continue;
+    const path = validator.kind === "data" ? heldBackData(home, validator).path : validator.folder;
+    if (existsSync(path)) continue;
+    throw new Failure(
+      `The validator ${validator.name} needs ${path}, which is gone.`,
+      `Put it back, or run \`research validators rm ${validator.name}\`.`,
+    );
+  }
 }
