@@ -49,6 +49,9 @@ export const Trial = z.object({
   seed: z.number().int(),
   params: Params,
   hashes: z.object({ code: z.string(), data: z.string(), environment: z.string() }),
+  /** The built layer's name, and the hash of the overlay on it. `hashes.environment` covers both. Older trials lack them. */
+  layer: z.string().optional(),
+  overlay: z.string().optional(),
   outcome: Outcome,
 });
 export type Trial = z.infer<typeof Trial>;

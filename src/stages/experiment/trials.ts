@@ -71,7 +71,7 @@ function prepare(bench: Bench, plan: TrialPlan): { job: Job; trial: Omit<Trial, 
   const key = hashOf({ identity, hashes, condition: setting.condition, maxRows, metrics }).slice(0, 24);
   return {
     job: { ...setting, source, overlay, params: plan.params, seed: plan.seed, phase: plan.phase, maxRows, metrics },
-    trial: { key, ...identity, hashes },
+    trial: { key, ...identity, hashes, layer: executor.environment.layer, ...(overlay && { overlay: overlay.hash }) },
   };
 }
 
