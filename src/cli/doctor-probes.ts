@@ -1,6 +1,7 @@
 import { release } from "node:os";
 import { chooseModel } from "../inference/choose.ts";
 import { embedderDownloadBytes, openEmbedder } from "../inference/embedder.ts";
+import { probeLlama } from "../inference/llama.ts";
 import { openModel } from "../inference/open.ts";
 import { chooseRoles } from "../inference/roles.ts";
 import { builtInDownloadBytes, builtInNames } from "../lab/datasets.ts";
@@ -18,7 +19,6 @@ import type { Context } from "../platform/context.ts";
 import { requireExecutable, requireWritable } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
 import { requireSupportedPlatform } from "../platform/host.ts";
-import { importNative } from "../platform/native.ts";
 import { formatBytes } from "../platform/units.ts";
 
 export interface Diagnosis {
@@ -129,25 +129,10 @@ async function model(ctx: Context): Promise<Diagnosis> {
   };
 }
 
-/** Starts llama.cpp but loads no weights, which could take the memory of a running study. */
-async function device({ settings }: Context): Promise<Diagnosis> {
-  if (settings.apiUrl && !settings.role) return { detail: "the model runs on its server" };
-  const { getLlama, LlamaLogLevel } = await importNative("node-llama-cpp");
-  const llama = await getLlama({
-    build: "never",
-    skipDownload: true,
-    progressLogs: false,
-    logLevel: LlamaLogLevel.disabled,
-  });
-  try {
-    if (llama.gpu)
-      return { detail: `the model runs on ${(await llama.getGpuDeviceNames()).join(", ")} (${llama.gpu})` };
-    if (readHardware(settings).gpuGib === 0) return { detail: "the model runs on the CPU" };
-    const remedy = "install CUDA's runtime libraries, and run from a checkout or build with `--flavour cuda`";
-    return { detail: `the model runs on the CPU, though there is an NVIDIA GPU; to use that, ${remedy}` };
-  } finally {
-    await llama.dispose();
-  }
+async function device(ctx: Context): Promise<Diagnosis> {
+  if (ctx.settings.apiUrl && !ctx.settings.role) return { detail: "the model runs on its server" };
+  const { gpu, devices, whyCpu } = await probeLlama(ctx);
+  return { detail: `the model runs on ${gpu ? `${devices.join(", ")} (${gpu})` : `the CPU: ${whyCpu}`}` };
 }
 
 async function embeddings(ctx: Context): Promise<Diagnosis> {

@@ -1,6 +1,6 @@
 import type { Llama, LlamaContextSequence, LlamaModel, SequenceEvaluateOptions, Token } from "node-llama-cpp";
 import { messageOf } from "../platform/errors.ts";
-import { importNative } from "../platform/native.ts";
+import { GPU_BUILDS, type GpuBuild, importNative } from "../platform/native.ts";
 import type { Call, Completion } from "./backend.ts";
 import { Batcher, type Finished } from "./batcher.ts";
 import { ChatFormat } from "./chat-format.ts";
@@ -17,6 +17,25 @@ const REPEAT_PENALTY = 1.08;
 const REPEAT_WINDOW = 64;
 const LOG_DELAY_MS = 200;
 
+export interface Loading {
+  path: string;
+  threads: number;
+  /** Those that it may try. */
+  builds: GpuBuild[];
+  /** The most GPU memory that it may take. */
+  gpuMb?: number;
+}
+
+export interface Placed {
+  /** The build that runs it, or false on the CPU. */
+  gpu: string | false;
+  /** A GPU answered, whether or not it had room. */
+  reachable: boolean;
+  /** Every layer is on the GPU. */
+  whole: boolean;
+  gpuMb: number;
+}
+
 interface Engine {
   sequence: LlamaContextSequence;
   format: ChatFormat;
@@ -27,12 +46,20 @@ let engine: Engine | undefined;
 let batcher: Batcher | undefined;
 let firstError = "";
 
-async function startLlama(): Promise<Llama> {
+async function startLlama(builds: GpuBuild[]): Promise<Llama> {
   const { getLlama, LlamaLogLevel } = await importNative("node-llama-cpp");
   const logger = (_level: unknown, message: string) => {
     firstError ||= message.trim();
   };
-  return getLlama({ build: "never", skipDownload: true, progressLogs: false, logLevel: LlamaLogLevel.error, logger });
+  const exclude = GPU_BUILDS.filter((build) => !builds.includes(build));
+  return getLlama({
+    gpu: builds.length > 0 && { type: "auto", exclude },
+    build: "never",
+    skipDownload: true,
+    progressLogs: false,
+    logLevel: LlamaLogLevel.error,
+    logger,
+  });
 }
 
 /** The error says only that loading failed. The reason is in the log, which arrives a moment later. */
@@ -41,22 +68,36 @@ async function withLoggedCause(error: unknown): Promise<never> {
   throw firstError ? new Error(`${messageOf(error)} (${firstError})`) : error;
 }
 
-async function canUseGpu(): Promise<boolean> {
-  return (await startLlama()).gpu !== false;
+/** Starts llama.cpp, and loads no weights. */
+async function probe(builds: GpuBuild[]): Promise<{ gpu: string | false; devices: string[] }> {
+  const llama = await startLlama(builds);
+  return { gpu: llama.gpu, devices: llama.gpu ? await llama.getGpuDeviceNames() : [] };
 }
 
-async function loadModel(path: string, threads: number): Promise<LlamaModel> {
-  const llama = await startLlama();
+async function placeOf({ llama, gpuLayers, fileInsights }: LlamaModel): Promise<Placed> {
+  const { gpuVram } = await llama.getLlamaMemoryUsage();
+  const whole = gpuLayers >= fileInsights.totalLayers;
+  return {
+    gpu: gpuLayers > 0 && llama.gpu,
+    reachable: llama.gpu !== false,
+    whole,
+    gpuMb: Math.ceil(gpuVram / 2 ** 20),
+  };
+}
+
+async function loadModel({ path, threads, builds, gpuMb }: Loading): Promise<LlamaModel> {
+  const llama = await startLlama(builds);
+  if (llama.gpu && gpuMb !== undefined) await llama.setVramCap(gpuMb * 2 ** 20);
   llama.maxThreads = threads;
   const gpuLayers = { fitContext: { contextSize: GPU_CONTEXT } };
   return llama.loadModel({ modelPath: path, gpuLayers }).catch(withLoggedCause);
 }
 
 /** In place of `load`, for a model under study. */
-async function loadBatcher({ path, threads }: { path: string; threads: number }) {
-  const model = await loadModel(path, threads);
-  batcher = new Batcher(model, threads);
-  return { gpu: model.gpuLayers > 0 && model.llama.gpu };
+async function loadBatcher(loading: Loading): Promise<Placed> {
+  const model = await loadModel(loading);
+  batcher = new Batcher(model, loading.threads);
+  return placeOf(model);
 }
 
 async function step({ add, cancel }: { add: Order[]; cancel: number[] }): Promise<Finished[]> {
@@ -64,13 +105,14 @@ async function step({ add, cancel }: { add: Order[]; cancel: number[] }): Promis
   return batcher.step(add, cancel).catch(withLoggedCause);
 }
 
-async function load({ path, threads }: { path: string; threads: number }) {
-  const model = await loadModel(path, threads);
+async function load(loading: Loading) {
+  const { threads } = loading;
+  const model = await loadModel(loading);
   const context = await model.createContext({ contextSize: { max: MAX_CONTEXT }, threads }).catch(withLoggedCause);
   const format = new ChatFormat(model);
   engine = { sequence: context.getSequence(), format, cores: new FreeCores(threads) };
   return {
-    gpu: model.gpuLayers > 0 && model.llama.gpu,
+    ...(await placeOf(model)),
     gpuLayers: model.gpuLayers,
     layers: model.fileInsights.totalLayers,
     context: Math.min(context.contextSize, model.trainContextSize),
@@ -122,7 +164,7 @@ async function sampling({ model }: LlamaContextSequence, call: Call, reply: Toke
   return { ...common, grammarEvaluationState: new LlamaGrammarEvaluationState({ model, grammar }) };
 }
 
-const calls = { canUseGpu, load, complete, loadBatcher, step };
+const calls = { probe, load, complete, loadBatcher, step };
 export type LlamaCalls = typeof calls;
 
 export function serve(): Promise<never> {

@@ -2,35 +2,45 @@ import { type Hardware, readHardware } from "../machine/hardware.ts";
 import type { Context } from "../platform/context.ts";
 import { Failure } from "../platform/errors.ts";
 import type { Backend, Call, Completion } from "./backend.ts";
+import { type LlamaEngine, LlamaSeat, type LlamaWorker, llamaEngine } from "./llama-seat.ts";
+import { confinedTo } from "./llama-support.ts";
 import type { LlamaCalls } from "./llama-worker.ts";
 import type { ModelInfo } from "./model.ts";
-import { serially, WorkerFault, WorkerProcess } from "./worker.ts";
+import { serially, WorkerFault } from "./worker.ts";
 
 type Loaded = Awaited<ReturnType<LlamaCalls["load"]>>;
 
-const GPU_UNUSED =
-  "llama.cpp cannot use this machine's GPU: that takes free memory there, and a CUDA or Vulkan build with its libraries.";
+/** Starts llama.cpp but loads no weights, which could take the memory of a running study. */
+export async function probeLlama(ctx: Context): Promise<{ gpu: string | false; devices: string[]; whyCpu: string }> {
+  const support = llamaEngine.support(ctx.settings);
+  const { builds, env } = confinedTo(support.gpus, support);
+  const worker = llamaEngine.start(env);
+  try {
+    return { ...(await worker.call("probe", builds, ctx.signal)), whyCpu: support.whyCpu };
+  } catch (error) {
+    if (!(error instanceof WorkerFault)) throw error;
+    throw new Failure(
+      `llama.cpp cannot start: ${error.message}`,
+      "To keep it off the GPU, set NODE_LLAMA_CPP_GPU=false. `research doctor` checks the rest.",
+    );
+  } finally {
+    await worker.close();
+  }
+}
 
 /** The machine as llama.cpp can use it: a model sized for a GPU that it cannot reach would take days on the CPU. */
 export async function usableHardware(ctx: Context): Promise<Hardware> {
   const machine = readHardware(ctx.settings);
   if (machine.gpuGib === 0) return machine;
-  const worker = new WorkerProcess<LlamaCalls>("llama", {});
-  try {
-    if (await worker.call("canUseGpu", undefined, ctx.signal)) return machine;
-  } catch (error) {
-    if (!(error instanceof WorkerFault)) throw error;
-    throw new Failure(`llama.cpp cannot start: ${error.message}`, "Run `research doctor` to find out why.");
-  } finally {
-    await worker.close();
-  }
-  ctx.report({ label: GPU_UNUSED });
+  const { gpu, whyCpu } = await probeLlama(ctx);
+  if (gpu) return machine;
+  ctx.report({ label: `llama.cpp cannot use this machine's GPU: ${whyCpu}.` });
   return { ...machine, gpuGib: 0 };
 }
 
 /** llama.cpp in a worker process, started by the first call. */
 export class LlamaBackend implements Backend {
-  private worker: WorkerProcess<LlamaCalls> | undefined;
+  private readonly seat: LlamaSeat<Loaded>;
   private announced = "";
   private context = 0;
   private readonly inTurn = serially();
@@ -38,34 +48,49 @@ export class LlamaBackend implements Backend {
   constructor(
     private readonly ctx: Context,
     readonly info: ModelInfo,
-    private readonly path: string,
-  ) {}
-
-  complete(call: Call, signal: AbortSignal): Promise<Completion> {
-    return this.inTurn(() =>
-      this.attempt<Completion>(async (worker) => worker.call("complete", call, signal), signal, false),
+    path: string,
+    engine?: LlamaEngine,
+  ) {
+    this.seat = new LlamaSeat(
+      ctx,
+      {
+        kind: "model",
+        name: info.name,
+        path,
+        load: (worker, input, signal) => worker.call("load", input, signal),
+        loaded: (loaded, whyCpu) => this.announce(loaded, whyCpu),
+      },
+      engine,
     );
   }
 
-  contextSize(signal: AbortSignal): Promise<number> {
-    return this.inTurn(() => this.attempt(async () => this.context, signal, false));
+  complete(call: Call, signal: AbortSignal): Promise<Completion> {
+    return this.seated((worker) => worker.call("complete", call, signal), signal);
+  }
+
+  /** Once it is known, to ask for it does not bring the model back. */
+  async contextSize(signal: AbortSignal): Promise<number> {
+    return this.context || this.seated(async () => this.context, signal);
   }
 
   close(): Promise<void> {
-    return this.inTurn(() => this.stop());
+    return this.inTurn(() => this.seat.stop());
+  }
+
+  private seated<T>(use: (worker: LlamaWorker) => Promise<T>, signal: AbortSignal): Promise<T> {
+    return this.inTurn(() => this.seat.keep(() => this.attempt(use, signal, false), signal), signal);
   }
 
   private async attempt<T>(
-    use: (worker: WorkerProcess<LlamaCalls>) => Promise<T>,
+    use: (worker: LlamaWorker) => Promise<T>,
     signal: AbortSignal,
     restarted: boolean,
   ): Promise<T> {
     signal.throwIfAborted();
     try {
-      const worker = this.worker ?? (await this.start(signal));
-      return await use(worker);
+      return await use(await this.seat.worker(signal));
     } catch (error) {
-      await this.stop();
+      await this.seat.stop();
       if (!(error instanceof WorkerFault)) throw error;
       if (restarted) {
         throw new Failure(
@@ -78,30 +103,17 @@ export class LlamaBackend implements Backend {
     }
   }
 
-  private async start(signal: AbortSignal): Promise<WorkerProcess<LlamaCalls>> {
-    const worker = new WorkerProcess<LlamaCalls>("llama", {});
-    this.worker = worker;
-    const loaded = await worker.call("load", { path: this.path, threads: this.ctx.settings.cores }, signal);
-    this.context = loaded.context;
-    const label = this.describe(loaded);
-    if (label !== this.announced) this.ctx.report({ label });
-    this.announced = label;
-    return worker;
-  }
-
-  private async stop(): Promise<void> {
-    await this.worker?.close();
-    this.worker = undefined;
-  }
-
-  private describe({ gpu, gpuLayers, layers, context, hasTemplate }: Loaded): string {
+  private announce({ gpu, gpuLayers, layers, context, hasTemplate }: Loaded, whyCpu: string): void {
+    this.context = context;
     const { cores } = this.ctx.settings;
     const device = gpu
       ? `the GPU (${gpu}, ${Math.min(gpuLayers, layers)} of ${layers} layers)`
       : `the CPU (${cores === 1 ? "1 thread" : `up to ${cores} threads`})`;
     const notes = [`${this.info.name} runs on ${device}, with a context of ${context} tokens.`];
-    if (!gpu && readHardware(this.ctx.settings).gpuGib > 0) notes.push(GPU_UNUSED);
+    if (!gpu) notes.push(`It uses no GPU, since ${whyCpu}.`);
     if (!hasTemplate) notes.push("Its file has no chat template, so prompts are plain text.");
-    return notes.join(" ");
+    const label = notes.join(" ");
+    if (label !== this.announced) this.ctx.report({ label });
+    this.announced = label;
   }
 }

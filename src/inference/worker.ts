@@ -17,7 +17,7 @@ export class WorkerProcess<C extends Calls> {
   private readonly ended: Promise<Outcome>;
   private deliver: (outcome: Outcome) => void = () => {};
 
-  constructor(name: "llama" | "embed", env: Record<string, string>) {
+  constructor(name: "llama" | "embed" | "onnx", env: Record<string, string>) {
     this.child = Bun.spawn(selfCommand(["__worker", name]), {
       env: { ...process.env, ...env },
       stdio: ["ignore", "ignore", "pipe"],
@@ -28,8 +28,16 @@ export class WorkerProcess<C extends Calls> {
     this.ended = this.explainEnd();
   }
 
+  get exited(): Promise<unknown> {
+    return this.child.exited;
+  }
+
   /** Native work cannot be cut short, so an abort ends the process. */
-  async call<K extends keyof C>(name: K, input: Parameters<C[K]>[0], signal: AbortSignal) {
+  async call<K extends keyof C>(
+    name: K,
+    input: Parameters<C[K]>[0],
+    signal: AbortSignal,
+  ): Promise<Awaited<ReturnType<C[K]>>> {
     signal.throwIfAborted();
     const kill = () => this.child.kill("SIGKILL");
     signal.addEventListener("abort", kill);
@@ -85,12 +93,20 @@ export function serveCalls(calls: Calls): Promise<never> {
   return new Promise(() => {});
 }
 
-/** Runs the tasks that it is given one after another. */
-export function serially(): <T>(task: () => Promise<T>) => Promise<T> {
+/** Runs the tasks that it is given one after another. One that is aborted before its turn throws at once. */
+export function serially(): <T>(task: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
-  return (task) => {
-    const next = last.then(task, task);
-    last = next;
-    return next;
-  };
+  return (task, signal) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const leave = (): void => reject(signal?.reason);
+      signal?.addEventListener("abort", leave);
+      last = last
+        .then(() => {
+          signal?.removeEventListener("abort", leave);
+          signal?.throwIfAborted();
+          return task();
+        })
+        .then(resolve, reject);
+    });
 }

@@ -1,86 +1,71 @@
+import { Cores } from "../machine/arbiter/cores.ts";
+import type { Gpu } from "../machine/gpus.ts";
 import { Interrupted } from "../platform/errors.ts";
 import type { Driver, Verb, View } from "./driver.ts";
 
 /** Enough for arms with and without an overlay to take turns, and neither to start anew. */
 const WARM_PER_SLOT = 2;
 
-interface Slot {
-  index: number;
-  /** The last one used comes first. */
-  drivers: Driver[];
-}
-
-/** Hands each request to a free slot, in the order of arrival. A slot starts a driver when it first needs one. */
+/** Lets `size` requests in at a time, in the order of arrival, and keeps drivers warm for them. */
 export class DriverPool {
-  private readonly slots: Slot[];
-  /** The last one used is used next, so that serial work warms only one. */
-  private readonly free: Slot[];
-  private readonly waiting = new Set<(slot: Slot) => void>();
+  private readonly slots = new Cores();
+  /** The last one used comes first, so that serial work warms only one. */
+  private idle: Driver[] = [];
+  private readonly busy = new Set<Driver>();
+  private mostAtOnce = 0;
   private readonly closing = new AbortController();
 
   constructor(
-    readonly size: number,
-    private readonly start: (view: View, slot: number) => Driver,
-  ) {
-    this.slots = Array.from({ length: size }, (_, index) => ({ index, drivers: [] }));
-    this.free = [...this.slots];
+    private readonly size: number,
+    private readonly start: (view: View, gpus: Gpu[]) => Driver,
+  ) {}
+
+  /** The work's signal is aborted too when the pool closes. */
+  async inSlot<T>(caller: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const signal = AbortSignal.any([caller, this.closing.signal]);
+    const slot = await this.slots.lease({ cores: this.size }, signal);
+    try {
+      return await work(signal);
+    } finally {
+      slot.release();
+    }
   }
 
-  /** With no view, any driver will do. */
-  async ask(
-    verb: Verb,
-    argument: unknown,
-    caller: AbortSignal,
-    view?: View,
-  ): Promise<{ answer: unknown; slot: number }> {
-    const signal = AbortSignal.any([caller, this.closing.signal]);
+  /** From within a slot. With no view, any driver will do. */
+  async ask(verb: Verb, argument: unknown, signal: AbortSignal, view?: View, gpus: Gpu[] = []): Promise<unknown> {
     signal.throwIfAborted();
-    const slot = this.free.pop() ?? (await this.nextFree(signal));
+    const warm = this.idle.find((one) => one.usable && (!view || serves(one, view, gpus)));
+    const driver = warm ?? this.start(view ?? {}, gpus);
+    this.busy.add(driver);
+    this.mostAtOnce = Math.max(this.mostAtOnce, this.busy.size);
+    const others = this.idle.filter((one) => one !== driver);
+    const kept = others
+      .filter((one) => one.usable && (warm || !serves(driver, one.view, one.gpus)))
+      .slice(0, WARM_PER_SLOT * this.mostAtOnce - this.busy.size);
+    this.idle = kept;
     try {
-      const driver = await this.driverFor(slot, view, signal);
-      return { answer: await driver.ask(verb, argument, signal), slot: slot.index };
+      await Promise.all(others.filter((one) => !kept.includes(one)).map((one) => one.close()));
+      return await driver.ask(verb, argument, signal);
     } finally {
-      const [next] = this.waiting;
-      if (next) next(slot);
-      else this.free.push(slot);
+      this.busy.delete(driver);
+      this.idle = [driver, ...this.idle];
     }
   }
 
   async close(): Promise<void> {
     this.closing.abort(new Interrupted("The executor was closed."));
-    await Promise.all(this.slots.flatMap(({ drivers }) => drivers.map((driver) => driver.close())));
-  }
-
-  private async driverFor(slot: Slot, view: View | undefined, signal: AbortSignal): Promise<Driver> {
-    const usable = slot.drivers.filter((driver) => driver.usable);
-    const warm = usable.find((driver) => !view || serves(driver.view, view));
-    const next = warm?.view ?? view ?? {};
-    const others = usable.filter((driver) => !serves(next, driver.view)).slice(0, WARM_PER_SLOT - 1);
-    await Promise.all(slot.drivers.filter((one) => one !== warm && !others.includes(one)).map((one) => one.close()));
-    signal.throwIfAborted();
-    const driver = warm ?? this.start(next, slot.index);
-    slot.drivers = [driver, ...others];
-    return driver;
-  }
-
-  private nextFree(signal: AbortSignal): Promise<Slot> {
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        this.waiting.delete(take);
-        reject(signal.reason);
-      };
-      const take = (slot: Slot): void => {
-        this.waiting.delete(take);
-        signal.removeEventListener("abort", leave);
-        resolve(slot);
-      };
-      this.waiting.add(take);
-      signal.addEventListener("abort", leave);
-    });
+    await Promise.all([...this.idle, ...this.busy].map((driver) => driver.close()));
   }
 }
 
 /** A place for checkpoints that was not asked for is only an empty folder. */
-function serves(held: View, { overlay, weights, checkpoints = held.checkpoints }: View): boolean {
-  return held.overlay === overlay && held.weights === weights && held.checkpoints === checkpoints;
+function serves(
+  driver: Driver,
+  { overlay, weights, checkpoints = driver.view.checkpoints }: View,
+  gpus: Gpu[],
+): boolean {
+  const held = driver.view;
+  const sameGpus =
+    driver.gpus.length === gpus.length && gpus.every((gpu) => driver.gpus.some(({ uuid }) => uuid === gpu.uuid));
+  return sameGpus && held.overlay === overlay && held.weights === weights && held.checkpoints === checkpoints;
 }

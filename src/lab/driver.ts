@@ -44,7 +44,7 @@ export class Driver {
   constructor(
     { settings, kind, layer, preload, driverLayer }: Workplace,
     readonly view: View,
-    gpus: Gpu[],
+    readonly gpus: Gpu[],
   ) {
     const { python } = layer;
     const runtime = assetPath("src/lab/runtime");

@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { z } from "zod";
 import { Space } from "../evidence/part.ts";
-import { Outcome } from "../evidence/trial.ts";
-import type { Gpu } from "../machine/gpus.ts";
 import { ensureLayer } from "../machine/layers.ts";
 import { Overlays } from "../machine/overlays.ts";
 import { ensurePython } from "../machine/python-choice.ts";
@@ -11,13 +9,12 @@ import { chooseSandbox } from "../machine/sandbox.ts";
 import type { Context } from "../platform/context.ts";
 import { BadInput, Failure } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
-import { Driver, type Workplace } from "./driver.ts";
-import { DriverPool } from "./driver-pool.ts";
-import { Scripted, shareGpus } from "./driver-slots.ts";
+import type { Workplace } from "./driver.ts";
+import { chooseGpus, namesOf, Scripted, slotsOf } from "./driver-slots.ts";
 import type { Environment, Executor, Job, Overlay } from "./executor.ts";
+import { LeasedDrivers } from "./leased-drivers.ts";
 import { Needs } from "./protocol.ts";
 
-const Ran = z.object({ outcome: Outcome, log: z.string() });
 const Inspected = z.object({
   outcome: z.discriminatedUnion("status", [
     z.object({ status: z.literal("ok"), space: z.unknown() }),
@@ -36,11 +33,8 @@ const Split = z.object({
 export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({})): Promise<Executor> {
   const workplace = await openWorkplace(ctx, needs);
   const { layer, driverLayer } = workplace;
-  const shares = await shareGpus(ctx, workplace, needs.gpus);
-  const pool = new DriverPool(
-    shares.length || ctx.settings.cores,
-    (view, slot) => new Driver(workplace, view, shares[slot] ?? []),
-  );
+  const on = await chooseGpus(ctx, workplace, needs.gpus);
+  const drivers = new LeasedDrivers(ctx, workplace, on);
   const overlays = new Overlays(ctx, layer, driverLayer);
   const folderOf = async (overlay: Overlay | undefined, signal: AbortSignal): Promise<string | undefined> =>
     overlay && Object.keys(overlay.packages).length > 0 ? overlays.ensure(overlay, signal) : undefined;
@@ -51,12 +45,8 @@ export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}))
     const overlay = await folderOf(job.overlay, signal);
     const view = { overlay, weights: job.weights?.path, checkpoints: checkpoints && dirname(checkpoints) };
     const request = checkpoints ? { ...job, checkpoints, identity: identityOf(job) } : job;
-    const { answer, slot } = await inTurn(checkpoints, () => pool.ask("run", request, signal, view));
-    const { outcome, log } = Ran.parse(answer);
-    if (outcome.status === "ok") {
-      const device = namesOf(shares[slot] ?? []);
-      return { outcome: device ? { ...outcome, cost: { ...outcome.cost, device } } : outcome, log };
-    }
+    const { outcome, log } = await inTurn(checkpoints, () => drivers.run(request, signal, view));
+    if (outcome.status === "ok") return { outcome, log };
     const removed = [...layer.folders, overlay].find((folder) => folder && !existsSync(folder));
     if (!removed) return { outcome, log };
     throw new Failure(
@@ -66,11 +56,11 @@ export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}))
   }
 
   return {
-    environment: describe(workplace, namesOf(shares.flat())),
-    slots: pool.size,
+    environment: describe(workplace, namesOf(on.gpus)),
+    slots: slotsOf(ctx.settings, on, ctx.settings.trialGpuMb),
     run,
     async inspect(source, signal, overlay) {
-      const { answer } = await pool.ask("inspect", source, signal, { overlay: await folderOf(overlay, signal) });
+      const answer = await drivers.ask("inspect", source, signal, { overlay: await folderOf(overlay, signal) });
       const { outcome } = Inspected.parse(answer);
       if (outcome.status === "failed") return { ok: false, problem: outcome.message };
       const space = Space.safeParse(outcome.space);
@@ -82,13 +72,13 @@ export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}))
       if (stray !== undefined) return { ok: false, log: `${JSON.stringify(stray)} is not a plain relative path.` };
       if (!Object.hasOwn(files, entry)) return { ok: false, log: `There is no file named ${JSON.stringify(entry)}.` };
       const view = { overlay: await folderOf(overlay, signal) };
-      const { outcome, log } = Scripted.parse((await pool.ask("script", { files, entry }, signal, view)).answer);
+      const { outcome, log } = Scripted.parse(await drivers.ask("script", { files, entry }, signal, view));
       return { ok: outcome.status === "ok", log: log + outcome.message };
     },
     install: (requirements, signal, over) => overlays.install(requirements, signal, over),
     split: async ({ protocol, dataset, condition, overlap }, signal) =>
-      Split.parse((await pool.ask("split", { protocol, dataset, condition, overlap }, signal)).answer),
-    close: () => pool.close(),
+      Split.parse(await drivers.ask("split", { protocol, dataset, condition, overlap }, signal)),
+    close: () => drivers.close(),
   };
 }
 
@@ -117,10 +107,6 @@ function describe({ kind, layer, driverLayer }: Workplace, device: string): Envi
     ...(driverLayer && { driverPackages: driverLayer.packages }),
     ...(device && { device }),
   };
-}
-
-function namesOf(gpus: Gpu[]): string {
-  return [...new Set(gpus.map(({ name }) => name))].sort().join(", ");
 }
 
 /** Of what the trial is, and not of where its things lie today. */

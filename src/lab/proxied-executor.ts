@@ -12,7 +12,7 @@ const IDLE_MS = 5000;
 export function withProxy(ctx: Context, executor: Executor, services: Services): Executor {
   // One trial fills a local model's batch, so a second beside it would only use up the first one's time.
   const slots = services.subject.info.backend === "api" ? executor.slots : 1;
-  const inTurn = slots === 1 ? serially() : <T>(task: () => Promise<T>) => task();
+  const inTurn = slots === 1 ? serially() : <T>(task: () => Promise<T>, _signal: AbortSignal) => task();
   let running = 0;
   let idle: NodeJS.Timeout | undefined;
   return {
@@ -22,7 +22,10 @@ export function withProxy(ctx: Context, executor: Executor, services: Services):
       clearTimeout(idle);
       running++;
       try {
-        return await inTurn(() => runProxied(ctx, executor, services, job, signal));
+        return await inTurn(
+          () => services.withSubject(() => runProxied(ctx, executor, services, job, signal), signal, job.tag),
+          signal,
+        );
       } finally {
         if (--running === 0) idle = setTimeout(() => services.rest(), IDLE_MS).unref();
       }
@@ -43,7 +46,6 @@ async function runProxied(
 ): ReturnType<Executor["run"]> {
   signal.throwIfAborted();
   const { subject } = services;
-  await subject.ready();
   const proxy = new TrialProxy(services, job.seed, settings.trialTokens);
   try {
     const { outcome, log } = await executor.run(

@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { requireExecutable } from "./disk.ts";
 import { packFolder } from "./packs.ts";
 
@@ -14,6 +15,15 @@ export const NATIVE_PACKS: Record<keyof NativePackages, string> = {
   "@huggingface/transformers": "onnx",
   "@myriaddreamin/typst-ts-node-compiler": "typst",
 };
+
+export const GPU_BUILDS = ["cuda", "vulkan"] as const;
+export type GpuBuild = (typeof GPU_BUILDS)[number];
+
+/** The GPU builds of llama.cpp that are packed in this executable, or installed in this checkout. */
+export function llamaGpuBuilds(): GpuBuild[] {
+  const root = Bun.isStandaloneExecutable ? packFolder(NATIVE_PACKS["node-llama-cpp"]) : join(import.meta.dir, "../..");
+  return GPU_BUILDS.filter((build) => existsSync(join(root, `node_modules/@node-llama-cpp/linux-x64-${build}`)));
+}
 
 /** Loads a package that holds native code. Such code cannot be bundled, so the executable runs it from the cache. */
 export async function importNative<Name extends keyof NativePackages>(name: Name): Promise<NativePackages[Name]> {

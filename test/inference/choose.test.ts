@@ -14,6 +14,7 @@ import { sha256 } from "../../src/platform/hash.ts";
 import { selfCommand } from "../../src/platform/self.ts";
 import { temporaryFolder, testContext } from "../support/context.ts";
 import { REVISION, serveFakeHub } from "../support/fake-hub.ts";
+import { fakeNvidiaSmi } from "../support/nvidia-smi.ts";
 import { runProcess } from "../support/process.ts";
 import { writeRandomGguf } from "../support/random-gguf.ts";
 import { cleanUp, failureOf, never, user, watchedContext } from "./support.ts";
@@ -59,10 +60,7 @@ test.each([
 });
 
 test("counts visible GPUs only, and none that llama.cpp cannot use", async () => {
-  const folder = temporaryFolder();
-  const script = "#!/bin/sh\necho '0, GPU-aaaa, 24576'\necho '1, GPU-bbbb, 8192'\n";
-  writeFileSync(join(folder, "nvidia-smi"), script, { mode: 0o755 });
-  setEnv("PATH", `${folder}:${process.env.PATH}`);
+  setEnv("PATH", fakeNvidiaSmi([{ uuid: "GPU-aaaa" }, { uuid: "GPU-bbbb", memoryMb: 8192 }]).PATH);
   const ctx = watchedContext();
   const seen = ["1", "GPU-aa", "", undefined].map((visible) => {
     setEnv("CUDA_VISIBLE_DEVICES", visible);

@@ -1,11 +1,13 @@
+import type { Tag } from "../../machine/arbiter/claims.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
 import { Rejection } from "../api-server.ts";
 import type { Finished } from "../batcher.ts";
 import type { Decoded, Order } from "../decoding.ts";
-import type { LlamaCalls } from "../llama-worker.ts";
+import { type LlamaEngine, LlamaSeat, type LlamaWorker } from "../llama-seat.ts";
+import type { Placed } from "../llama-worker.ts";
 import type { ModelInfo } from "../model.ts";
-import { serially, WorkerFault, WorkerProcess } from "../worker.ts";
+import { serially, WorkerFault } from "../worker.ts";
 import { ordersOf, replyOf } from "./local-request.ts";
 import type { Body, Endpoint, Errand, Generated, Subject } from "./subject.ts";
 
@@ -21,7 +23,7 @@ interface Pending {
 
 /** llama.cpp in a worker of its own, which decodes all waiting requests together. */
 export class LocalSubject implements Subject {
-  private worker: WorkerProcess<LlamaCalls> | undefined;
+  private readonly seat: LlamaSeat<Placed>;
   private readonly inTurn = serially();
   private readonly pending = new Map<number, Pending>();
   private orders = 0;
@@ -30,11 +32,29 @@ export class LocalSubject implements Subject {
   constructor(
     private readonly ctx: Context,
     readonly info: ModelInfo,
-    private readonly path: string,
-  ) {}
+    path: string,
+    engine?: LlamaEngine,
+  ) {
+    this.seat = new LlamaSeat(
+      ctx,
+      {
+        kind: "subject",
+        name: info.name,
+        path,
+        load: (worker, input, signal) => worker.call("loadBatcher", input, signal),
+        loaded: (placed, whyCpu) => this.announce(placed, whyCpu),
+      },
+      engine,
+    );
+  }
 
   async ready(): Promise<void> {
-    await this.inTurn(() => this.load());
+    await this.inTurn(() => this.seat.keep(() => this.load(), this.ctx.signal));
+  }
+
+  /** The arbiter leaves it in place until the work is done. */
+  keep<T>(work: () => Promise<T>, signal: AbortSignal, tag?: Tag): Promise<T> {
+    return this.seat.keep(work, signal, tag);
   }
 
   async generate(endpoint: Endpoint, body: Body, { signal }: Errand): Promise<Generated> {
@@ -49,15 +69,15 @@ export class LocalSubject implements Subject {
   }
 
   close(): Promise<void> {
-    return this.inTurn(() => this.stop());
+    return this.inTurn(() => this.seat.stop());
   }
 
   private async drain(): Promise<void> {
     while (this.pending.size > 0) {
       try {
-        for (const finished of await this.step()) this.settle(finished);
+        for (const finished of await this.seat.keep(() => this.step(), this.ctx.signal)) this.settle(finished);
       } catch (error) {
-        await this.stop();
+        await this.seat.stop();
         for (const [id, one] of this.pending) {
           if (error instanceof WorkerFault && !one.retried) Object.assign(one, { sent: false, retried: true });
           else this.fail(id, error instanceof WorkerFault ? this.broken(error) : error);
@@ -86,26 +106,19 @@ export class LocalSubject implements Subject {
     this.pending.delete(id);
   }
 
-  private async load(): Promise<WorkerProcess<LlamaCalls>> {
-    if (this.worker) return this.worker;
-    const worker = new WorkerProcess<LlamaCalls>("llama", {});
-    this.worker = worker;
+  private async load(): Promise<LlamaWorker> {
     try {
-      const input = { path: this.path, threads: this.ctx.settings.cores };
-      const { gpu } = await worker.call("loadBatcher", input, this.ctx.signal);
-      const device = gpu ? `the GPU (${gpu})` : "the CPU";
-      if (!this.announced) this.ctx.report({ label: `The model under study, ${this.info.name}, runs on ${device}.` });
-      this.announced = true;
-      return worker;
+      return await this.seat.worker(this.ctx.signal);
     } catch (error) {
-      await this.stop();
+      await this.seat.stop();
       throw error instanceof WorkerFault ? this.broken(error) : error;
     }
   }
 
-  private async stop(): Promise<void> {
-    await this.worker?.close();
-    this.worker = undefined;
+  private announce({ gpu }: Placed, whyCpu: string): void {
+    const device = gpu ? `the GPU (${gpu})` : `the CPU, since ${whyCpu}`;
+    if (!this.announced) this.ctx.report({ label: `The model under study, ${this.info.name}, runs on ${device}.` });
+    this.announced = true;
   }
 
   private broken({ message }: WorkerFault): Failure {

@@ -1,3 +1,4 @@
+import type { Tag } from "../../machine/arbiter/claims.ts";
 import type { Context } from "../../platform/context.ts";
 import { hashOf } from "../../platform/hash.ts";
 import { ApiServer } from "../api-server.ts";
@@ -38,6 +39,13 @@ export class Services {
     readonly upstream: Upstream | undefined,
   ) {
     this.vectors = new Vectors(ctx);
+  }
+
+  /** Loads the subject, so that no trial's clock runs meanwhile, and keeps it loaded until the trial is over. */
+  withSubject<T>(trial: () => Promise<T>, signal: AbortSignal, tag?: Tag): Promise<T> {
+    const { subject } = this;
+    const work = (): Promise<T> => subject.ready().then(trial);
+    return subject instanceof LocalSubject ? subject.keep(work, signal, tag) : work();
   }
 
   /** A request that is greedy or seeded is answered as it was before. Nothing is stored, so a rerun asks again. */

@@ -8,6 +8,7 @@ It knows no protocol. A protocol's folders hold two files for it:
 - `verbs.py` runs beside the method, in the sandbox. Its `Verbs(method, reject)` answers those calls.
 """
 
+import contextlib
 import importlib
 import json
 import os
@@ -53,7 +54,13 @@ class Driver:
 
         def work(method: MethodProcess) -> Json:
             method.call("load", source=job["source"], verbs=self._verbs)
-            return dict(self._harness.run({**job, "device": self._device}, method))
+            result = dict(self._harness.run({**job, "device": self._device}, method))
+            if self._device != "cpu":
+                # The method's own word, so it only guides which trials share a GPU, and is not recorded.
+                with contextlib.suppress(MethodError, MethodEndedError):
+                    megabytes = method.call("gpu_memory")[0].get("mb")
+                    result["gpuMb"] = megabytes if isinstance(megabytes, int) else None
+            return result
 
         saved = self._desk.lend(job["checkpoints"], job["identity"]) if self._desk and "checkpoints" in job else None
         return self._trial(work, job["seed"], job.get("proxy"), saved)

@@ -28,7 +28,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_OPEN_FILES = 64
 MAX_OPEN_CONNECTIONS = 256
 MAX_MESSAGE = 1000
-OWN_VERBS = ("enter", "script", "load", "space")
+OWN_VERBS = ("enter", "script", "load", "space", "gpu_memory")
 
 
 class RejectedError(Exception):
@@ -96,6 +96,13 @@ class Host:
 
     def space(self) -> frames.Message:
         return {"space": json.loads(json.dumps(getattr(self.method, "SPACE", {}), allow_nan=False, default=_plain))}
+
+    def gpu_memory(self) -> frames.Message:
+        """The most that PyTorch has held on one GPU, if it has used any."""
+        torch = sys.modules.get("torch")
+        if not torch or not torch.cuda.is_initialized():
+            return {}
+        return {"mb": max(torch.cuda.max_memory_reserved(index) for index in range(torch.cuda.device_count())) >> 20}
 
     def answer(self, verb: str, **arguments: Any) -> bytes:
         try:
