@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../platform/errors.ts";
+import type { Settings } from "../../platform/settings.ts";
+import { Spool } from "./spool.ts";
+import { cancelNamed, tasksNamed } from "./squeue.ts";
+
+/** For a study that nobody is running. Gives how many tasks were cancelled. Finished trials are kept for `resume`. */
+export async function cancelJobsOf(settings: Pick<Settings, "home">, studyId: string): Promise<number> {
+  const spool = Spool.of(settings.home, studyId);
+  if (!existsSync(join(spool.folder, "orders"))) return 0;
+  const alive = await dismissing(spool, async () => {
+    const tasks = await tasksNamed(spool.jobName);
+    await cancelNamed(spool.jobName);
+    return tasks.filter((task) => task.alive);
+  });
+  spool.clear({ keepAnswers: true });
+  return alive.length;
+}
+
+/** The work is taken away first, so that the tasks end soon even if `cancel` fails. */
+export async function dismissing<T>(spool: Spool, cancel: () => Promise<T>): Promise<T> {
+  spool.withdrawAll();
+  try {
+    return await cancel();
+  } catch (cause) {
+    if (!(cause instanceof Failure)) throw cause;
+    throw new Failure(
+      `The Slurm jobs could not be cancelled. ${cause.message}`,
+      `They begin no further trial. To end them sooner, run \`scancel --name=${spool.jobName}\`.`,
+      { cause },
+    );
+  }
+}
