@@ -9,6 +9,7 @@ export class Refused extends Failure {}
 /** The server cannot be reached, or offline mode forbids trying. */
 export class Unreachable extends Failure {}
 
+const PROXY_WANTS_PASSWORD = 407;
 const UNTRUSTED = /^(UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|(DEPTH_ZERO_)?SELF_SIGNED|CERT_|ERR_TLS_CERT_)/;
 
 /** `fetch`, with its faults marked. It also obeys an offline lock that was set after this process read its settings. */
@@ -19,11 +20,12 @@ export async function request(url: string | URL, init: RequestInit): Promise<Res
   return overNetwork(fetch(url, init));
 }
 
-/** Marks a fault of the network as one that may pass. A certificate that is not trusted will not. */
+/** Marks a fault of the network as one that may pass. An untrusted certificate or a wrong password will not. */
 export async function overNetwork<T>(step: Promise<T>): Promise<T> {
   try {
     return await step;
   } catch (error) {
+    if ((error as { status?: number }).status === PROXY_WANTS_PASSWORD) throw proxyRefusal();
     const cause = messageOf(error).replace(/\. .*|\.$/s, "");
     const code = codeOf(error) ?? "";
     if (!UNTRUSTED.test(code)) throw new Transient(`the connection failed (${cause})`);
@@ -34,6 +36,13 @@ export async function overNetwork<T>(step: Promise<T>): Promise<T> {
       "If a mirror or proxy has its own certificate authority, set SSL_CERT_FILE to a PEM file that holds it. Else check the address and this machine's clock.",
     );
   }
+}
+
+function proxyRefusal(): Unreachable {
+  return new Unreachable(
+    "The proxy wants a user name and a password that it knows (HTTP 407).",
+    "Write HTTPS_PROXY and HTTP_PROXY like http://USER:PASSWORD@HOST:PORT, or name the server in NO_PROXY.",
+  );
 }
 
 export function unreachable(label: string, url: string, cause: string): Unreachable {
@@ -47,11 +56,10 @@ export function unreachable(label: string, url: string, cause: string): Unreacha
 export function requireSuccess(response: Response, label: string, url: string): void {
   if (response.ok) return;
   const { status, headers } = response;
+  if (status === PROXY_WANTS_PASSWORD) throw proxyRefusal();
   if (isTransientStatus(status)) throw new Transient(`the server answered HTTP ${status}`, headers);
   throw new Refused(
     `${new URL(url).host} refused ${label} (HTTP ${status}).`,
-    status === 407
-      ? "The proxy wants a password: write HTTPS_PROXY like http://USER:PASSWORD@HOST:PORT."
-      : "Check the name, and that this machine is allowed to fetch it.",
+    "Check the name, and that this machine is allowed to fetch it.",
   );
 }
