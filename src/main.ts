@@ -5,6 +5,8 @@ if (process.env.TEST_BINDING_CP === "true") {
   await (await import("./platform/native.ts")).importNative("node-llama-cpp");
 } else if (args[0] === "__worker" && args[1] === "llama") {
   await (await import("./inference/llama-worker.ts")).serve();
+} else if (args[0] === "__worker" && args[1] === "onnx") {
+  await (await import("./inference/onnx/worker.ts")).serve();
 } else if (args[0] === "__worker" && args[1] === "embed") {
   await (await import("./inference/embed-worker.ts")).serve();
 } else if (args[0] === "__worker" && args[1] === "library") {

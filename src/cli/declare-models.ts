@@ -1,14 +1,13 @@
 import type { Command } from "commander";
-import { modelOptions, trialOptions, withOptions } from "./options.ts";
+import { MODEL_HELP, modelOptions, trialOptions, withOptions } from "./options.ts";
 import type { Run } from "./program.ts";
 
 export function declareModels(program: Command, run: Run): void {
   const models = program.command("models").description("download, list, remove and check language models");
-  const name = "a catalogue name, owner/repo[:quant] or a GGUF file (default: the best that fits)";
   const pull = models
     .command("pull")
     .description("download a model, and convert it if need be")
-    .argument("[model]", name)
+    .argument("[model]", MODEL_HELP)
     .option("--trainable", "fetch Hugging Face weights that a method can train (default: SmolLM2-135M-Instruct)")
     .action((model, { trainable }) =>
       run(async (cli) => (await import("./models.ts"))[trainable ? "pullTrainable" : "pull"](cli, model)),
@@ -27,7 +26,7 @@ export function declareModels(program: Command, run: Run): void {
   const check = models
     .command("check")
     .description("measure whether a model can be trusted to code and to judge")
-    .argument("[model]", name)
+    .argument("[model]", MODEL_HELP)
     .action((model) => run(async (cli) => (await import("./models-check.ts")).check(cli, model)));
   withOptions(check, modelOptions(), trialOptions());
 }

@@ -1,4 +1,5 @@
 import type { Abilities } from "../evidence/question.ts";
+import { withoutFallback } from "../inference/fallback.ts";
 import { openModel } from "../inference/open.ts";
 import { abilitiesPath, measureAbilities } from "../scope/abilities.ts";
 import { type Cli, table } from "./output.ts";
@@ -16,7 +17,7 @@ const MEANINGS: Record<keyof Abilities, { granted: string; withheld: string }> =
 
 export async function check(cli: Cli, name?: string): Promise<void> {
   const named = { model: name, apiUrl: undefined, apiModel: undefined };
-  const ctx = name === undefined ? cli : { ...cli, settings: { ...cli.settings, ...named } };
+  const ctx = withoutFallback(name === undefined ? cli : { ...cli, settings: { ...cli.settings, ...named } });
   const model = await openModel(ctx);
   try {
     const abilities = await measureAbilities(ctx, model, { again: true });

@@ -16,9 +16,13 @@ export const serverOptions = (): Option[] => [
   setting("--api-context <tokens>", "that model's context size, if the server does not say"),
 ];
 
+export const MODEL_HELP =
+  "a catalogue name, owner/repo[:quant], a GGUF file or an ONNX folder (default: the best that fits)";
+
 export const modelOptions = (): Option[] => [
-  setting("--model <model>", "a catalogue name, owner/repo[:quant] or a GGUF file (default: the best that fits)"),
+  setting("--model <model>", MODEL_HELP),
   ...serverOptions(),
+  setting("--fallback-model <name>", "the server's model that answers when a local one fails, or none"),
   setting("--role <role=model>", `another model for one of ${OTHER_ROLES.join(", ")}; may be repeated`).argParser(
     (value: string, earlier: string[] = []) => [...earlier, value],
   ),

@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isModelPath } from "../inference/choose.ts";
 import { LOCAL, ON_SERVER } from "../inference/roles.ts";
 import { BadInput } from "../platform/errors.ts";
 import { entriesOf } from "../platform/roles.ts";
-import { type Settings, serverOf } from "../platform/settings.ts";
+import { fallbackName, type Settings, serverOf } from "../platform/settings.ts";
 import { StudySettings } from "../store/course.ts";
 import type { Order } from "../store/queue.ts";
 import type { StudyRecord } from "../store/study-record.ts";
@@ -19,7 +19,7 @@ export function orderFor(settings: Settings, model: StudyRecord["model"], approv
 
 /** For a study that neither asks a model nor studies one, and so must not wait for a key. */
 export function withoutModel(settings: Settings): Settings {
-  return { ...settings, ...NO_MODEL, role: undefined, roleUrl: undefined };
+  return { ...settings, ...NO_MODEL, role: undefined, roleUrl: undefined, fallbackModel: undefined };
 }
 
 /** A key is only ever sent to the server that this process was given it for. */
@@ -44,8 +44,9 @@ export function resumedSettings(current: Settings, stored: StudySettings, flags:
     );
   }
   const role = stored.role || flags.role ? { ...stored.role, ...flags.role } : undefined;
-  // Beside a local author, an address with no --api-model is that of the roles' server.
-  const forRoles = role && !flags.apiModel && (flags.model || !stored.apiUrl);
+  // Beside a local author, an address with no --api-model is that of the roles' and the fallback's server.
+  const forRoles =
+    (role || fallbackName(stored) || fallbackName(flags)) && !flags.apiModel && (flags.model || !stored.apiUrl);
   const roleUrl = forRoles ? (flags.apiUrl ?? serverOf(stored) ?? serverOf(current)) : undefined;
   const { apiUrl: _, ...forAuthor } = flags;
   const resumed = { ...withAuthor(stored, forRoles ? forAuthor : flags), role, roleUrl };
@@ -89,7 +90,7 @@ function pinModel(settings: Settings, model: NonNullable<StudyRecord["model"]>):
   return { model: settings.model ? resolved(settings.model) : model.name };
 }
 
-/** A server that no role turned out to use is forgotten, so that the study does not wait for its key. */
+/** A server that neither a role nor a fallback uses is forgotten, so that the study does not wait for its key. */
 function pinRoles(settings: Settings, model: StudyRecord["model"]): Pick<Settings, "role" | "roleUrl"> {
   const players = entriesOf(model?.roles);
   const pinned = players.map(([role, { name, backend }]) => {
@@ -101,10 +102,11 @@ function pinRoles(settings: Settings, model: StudyRecord["model"]): Pick<Setting
   });
   return {
     role: pinned.length > 0 ? Object.fromEntries(pinned) : undefined,
-    roleUrl: players.some(([, { backend }]) => backend === "api") ? settings.roleUrl : undefined,
+    roleUrl:
+      fallbackName(settings) || players.some(([, { backend }]) => backend === "api") ? settings.roleUrl : undefined,
   };
 }
 
 function resolved(model: string): string {
-  return statSync(model, { throwIfNoEntry: false })?.isFile() ? resolve(model) : model;
+  return isModelPath(model) ? resolve(model) : model;
 }

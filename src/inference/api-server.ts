@@ -45,6 +45,8 @@ export class Rejection extends Error {
 export class ApiServer {
   /** Without a password or query, so safe to print. */
   readonly address: string;
+  /** It is not on this machine. */
+  readonly remote: boolean;
   private readonly client: OpenAI;
   private readonly query: string;
   private readonly fetch: (input: string | URL | Request, init?: RequestInit, type?: string) => Promise<Response>;
@@ -74,7 +76,8 @@ export class ApiServer {
     this.address = url.origin + (url.pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1");
     // The package adds headers from OPENAI_* variables, which are meant for another server.
     const headers = key ? { authorization: `Bearer ${key}` } : undefined;
-    const route = isLoopback(url) ? { proxy: false as const } : {};
+    this.remote = !isLoopback(url);
+    const route = this.remote ? {} : { proxy: false as const };
     this.query = url.search;
     this.fetch = (input, init, type = "application/json") => {
       const own = { ...headers, "content-type": type };
@@ -159,6 +162,11 @@ export class ApiServer {
     return this.withoutKey(text, 1)
       .replace(/[\s\p{Cc}]+/gu, " ")
       .slice(0, QUOTED_CHARACTERS);
+  }
+
+  /** For a model's own words, which a placeholder such as "anything" must not be cut from. */
+  replyWithoutKey(text: string): string {
+    return this.withoutKey(text, /^[a-z]+$/i.test(this.key ?? "") ? 2 * SHORTEST_SECRET : SHORTEST_SECRET);
   }
 
   private withoutKey(text: string, shortest: number): string {

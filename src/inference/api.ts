@@ -6,11 +6,13 @@ import { isTransientStatus, retrying, Transient } from "../platform/retry.ts";
 import { fill } from "../platform/template.ts";
 import { type ApiServer, type ListedModel, Rejection } from "./api-server.ts";
 import type { Backend, Call, Completion } from "./backend.ts";
+import { isLlamaServer, isUnreadableReply, withoutLargeCounts } from "./llama-server.ts";
 import { fitMessages, withInstruction, withoutSystem } from "./messages.ts";
 import type { Message, ModelInfo } from "./model.ts";
 import beginPrompt from "./prompts/begin.md" with { type: "text" };
 import continuePrompt from "./prompts/continue.md" with { type: "text" };
 import paragraphPrompt from "./prompts/paragraph.md" with { type: "text" };
+import { withoutThinking } from "./reply.ts";
 
 const DEFAULT_CONTEXT = 16_384;
 /** Ollama's own default, beyond which it drops the start of a prompt without a word. */
@@ -24,7 +26,8 @@ const Content = z.union([
   z.string(),
   z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
 ]);
-const Choice = z.object({ message: z.object({ content: Content.nullish() }), finish_reason: z.string().nullish() });
+const Said = z.object({ content: Content.nullish(), reasoning_content: z.unknown().optional() });
+const Choice = z.object({ message: Said, finish_reason: z.string().nullish() });
 const ChatReply = z.object({
   choices: z.tuple([Choice], z.unknown()),
   usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).nullish(),
@@ -47,7 +50,7 @@ export async function openApi(ctx: Context, server: ApiServer): Promise<Backend>
   const models = await server.listModels(ctx);
   const name = ctx.settings.apiModel ?? server.onlyModel(models);
   const listed = models.find(({ id }) => id === name || id === `${name}:latest`);
-  return new ApiBackend(ctx, server, server.infoOf(name), contextOf(ctx, name, listed));
+  return new ApiBackend(ctx, server, server.infoOf(name), contextOf(ctx, name, listed), isLlamaServer(listed));
 }
 
 function contextOf(ctx: Context, name: string, listed: ListedModel | undefined): number {
@@ -62,12 +65,14 @@ function contextOf(ctx: Context, name: string, listed: ListedModel | undefined):
 class ApiBackend implements Backend {
   private readonly objections = new Set<Objection>();
   private readonly rejectedSchemas = new Set<string>();
+  private hasReasoned = false;
 
   constructor(
     private readonly ctx: Context,
     private readonly server: ApiServer,
     readonly info: ModelInfo,
     private context: number,
+    private readonly llamaServer: boolean,
   ) {}
 
   complete(call: Call, signal: AbortSignal): Promise<Completion> {
@@ -85,11 +90,15 @@ class ApiBackend implements Backend {
   private async negotiate(call: Call, signal: AbortSignal): Promise<Completion> {
     for (;;) {
       const request = this.requestOf(call);
+      // Since it was sent, this call or another may have learnt something of the server.
+      const outdated = () => hashOf(this.requestOf(call)) !== hashOf(request);
       try {
-        return this.completionOf(await this.server.chat(request, signal), request.messages);
+        const completion = this.completionOf(await this.server.chat(request, signal), request.messages);
+        if (!completion.cutOff || !outdated()) return completion;
       } catch (error) {
         if (!(error instanceof Rejection)) throw error;
-        if (this.concede(error, call)) continue;
+        if (isUnreadableReply(error)) return this.completionOf({ choices: [{ message: {} }] }, request.messages);
+        if (outdated() || this.concede(error, call)) continue;
         if (!isTransientStatus(error.status)) throw this.server.explain(error);
         throw new Transient(`it answered HTTP ${error.status} (${error.message})`, error.headers);
       }
@@ -117,11 +126,13 @@ class ApiBackend implements Backend {
     const takes = (objection: Objection) => !this.objections.has(objection);
     const instructed = withInstructions(call);
     const turns = takes("system") ? instructed : withoutSystem(instructed);
-    const room = takes("reasoningRoom") ? REASONING_TOKENS : 0;
+    // llama-server hides no reasoning, so its model gets no room to run on in until it has shown some.
+    const room = takes("reasoningRoom") && (this.hasReasoned || !this.llamaServer) ? REASONING_TOKENS : 0;
     const reply = call.maxTokens + Math.min(room, Math.floor(this.context / 4));
     const messages = fitMessages(turns, { context: this.context, reply }, estimateTokens);
     const limit = Math.min(call.maxTokens + room, this.context - estimateTokens(messages));
-    const schema = call.json && !this.rejectedSchemas.has(hashOf(call.json.schema)) ? call.json.schema : undefined;
+    const whole = call.json && !this.rejectedSchemas.has(hashOf(call.json.schema)) ? call.json.schema : undefined;
+    const schema = whole && this.llamaServer ? withoutLargeCounts(whole) : whole;
     return {
       model: this.info.name,
       messages,
@@ -137,7 +148,8 @@ class ApiBackend implements Backend {
     if (!reply)
       throw new Transient(`its reply is no chat completion (${this.server.quote(JSON.stringify(body) ?? "")})`);
     const [{ message, finish_reason }] = reply.choices;
-    const text = message.content ?? "";
+    const text = this.server.replyWithoutKey(message.content ?? "");
+    this.hasReasoned ||= Boolean(message.reasoning_content) || withoutThinking(text) !== text;
     return {
       messages,
       text,

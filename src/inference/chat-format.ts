@@ -1,70 +1,29 @@
-import { Template } from "@huggingface/jinja";
 import type { LlamaModel, Token } from "node-llama-cpp";
-import { withoutSystem } from "./messages.ts";
+import { ChatTemplate } from "./chat-template.ts";
 import type { Message } from "./model.ts";
 
-/** For a file that names no template of its own. */
-const PLAIN_TEMPLATE =
-  "{% for message in messages %}{{ message.role }}: {{ message.content }}\n\n{% endfor %}assistant:";
-/** Stands for a message in the rendered template, so that the two can be tokenised by different rules. */
-const SLOT = /( *)\uE000(\d+)\uE001/;
-
-/** Turns messages into tokens by the model's own chat template, with thinking off. */
+/** Turns messages into llama.cpp's tokens by the model's own chat template. */
 export class ChatFormat {
   readonly hasTemplate: boolean;
-  private readonly source: string;
-  private readonly template: Template;
+  private readonly template: ChatTemplate;
 
   constructor(private readonly model: LlamaModel) {
     const own = model.fileInfo.metadata.tokenizer.chat_template;
     this.hasTemplate = Boolean(own);
-    this.source = own || PLAIN_TEMPLATE;
-    this.template = new Template(this.source);
+    this.template = new ChatTemplate(own, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" });
   }
 
-  /** Only the template's own text may become special tokens. `begin` is the start of the assistant's turn. */
+  /** `begin` is the start of the assistant's turn. */
   tokens(messages: Message[], begin: string): Token[] {
-    const { pieces, turns } = this.render(messages);
     let tokens: Token[] = [];
     const add = (text: string, special: boolean) => {
       tokens = tokens.concat(this.model.tokenize(text, special, tokens.length > 0 ? "trimLeadingSpace" : undefined));
     };
-    for (let at = 0; at < pieces.length; at += 3) {
-      const [frame = "", spaces, index] = pieces.slice(at, at + 3);
+    for (const { frame, said } of this.template.stretches(messages, begin)) {
       add(frame, true);
-      add(index === undefined ? begin : `${spaces}${turns[Number(index)]?.content.trim()}`, false);
+      add(said, false);
     }
     const { bos, shouldPrependBosToken } = this.model.tokens;
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
-  }
-
-  private render(messages: Message[]): { pieces: string[]; turns: Message[] } {
-    try {
-      return { pieces: this.split(messages), turns: messages };
-    } catch {
-      // Templates raise an exception on a system message that they do not take. Any other fault comes again here.
-      const turns = withoutSystem(messages);
-      return { pieces: this.split(turns), turns };
-    }
-  }
-
-  private split(messages: Message[]): string[] {
-    const prompt = this.template.render({
-      messages: messages.map(({ role }, index) => ({ role, content: `\uE000${index}\uE001` })),
-      add_generation_prompt: true,
-      enable_thinking: false,
-      bos_token: this.model.tokens.bosString ?? "",
-      eos_token: this.model.tokens.eosString ?? "",
-    });
-    const pieces = (prompt + this.thinkingSkipped(prompt)).split(SLOT);
-    if (pieces.length < 3 * messages.length + 1) throw new Error("the chat template leaves out a message");
-    return pieces;
-  }
-
-  /** What ends the thinking at once, for a template that ignores `enable_thinking`. */
-  private thinkingSkipped(prompt: string): string {
-    if (/<think>\s*$/.test(prompt)) return "\n</think>\n\n";
-    if (this.source.includes("</think>") && !/<\/think>\s*$/.test(prompt)) return "<think>\n\n</think>\n\n";
-    return prompt.endsWith("<|start|>assistant") ? "<|channel|>final<|message|>" : "";
   }
 }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import type { Context } from "../platform/context.ts";
@@ -12,7 +13,11 @@ import { hubOffline, missingBytes, type Snapshot } from "./hub.ts";
 import { snapshotOf } from "./hub-model.ts";
 import { usableHardware } from "./llama.ts";
 import type { ModelInfo } from "./model.ts";
+import { holdsOnnx, isOnnx, isOnnxFolder, ownOnnx } from "./onnx/files.ts";
 import { findPulled, modelFolder, pullAgain, pullModel } from "./pulled.ts";
+
+/** A name that can only be a path. */
+export const PATH_LIKE = /^[./~]|\.(gguf|onnx)$/i;
 
 export interface ModelChoice extends ModelInfo {
   description: string;
@@ -40,7 +45,7 @@ export function obtainModel(ctx: Context): Promise<{ info: ModelInfo; path: stri
     const info = { name, identity, backend };
     if (typeof source === "string") return { info, path: source };
     const { path } = await pullModel(ctx, name, source);
-    await checkGguf(path, "Choose another model with --model.");
+    if (!isOnnx(path)) await checkGguf(path, "Choose another model with --model.");
     return { info, path };
   });
 }
@@ -49,15 +54,20 @@ export function unknownModel(ctx: Context, name: string): BadInput {
   const names = loadCatalogue(ctx.settings).map((entry) => entry.name);
   return new BadInput(
     `There is no model called "${name}".`,
-    `Give one of ${names.join(", ")}; a Hugging Face repository as owner/repo[:quant]; or the path of a GGUF file.`,
+    `Give one of ${names.join(", ")}; a Hugging Face repository as owner/repo[:quant]; a GGUF file; or a folder with ONNX weights.`,
   );
+}
+
+/** Any other folder may share its name with a model by chance. */
+export function isModelPath(path: string): boolean {
+  return sizeOf(path) !== undefined || isOnnxFolder(path);
 }
 
 async function withLocalModel<T>(ctx: Context, use: (choice: LocalChoice) => Promise<T>): Promise<T> {
   const name = ctx.settings.model;
   if (name === undefined) return withDefault(ctx, use);
   const path = resolve(name.replace(/^~(?=\/)/, homedir));
-  if (/^[./~]|\.gguf$/i.test(name) || sizeOf(path) !== undefined) return use(await fileChoice(path));
+  if (PATH_LIKE.test(name) || isModelPath(path)) return use(await fileChoice(path));
   const entry = findEntry(ctx.settings, name);
   if (!entry) throw unknownModel(ctx, name);
   try {
@@ -103,6 +113,10 @@ async function firstPresent(ctx: Context, entries: Entry[]): Promise<LocalChoice
 }
 
 async function fileChoice(path: string): Promise<LocalChoice> {
+  if (isOnnx(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    const own = await ownOnnx(path);
+    return { ...own, backend: "onnx", description: `${own.name} (${path})`, downloadBytes: 0, source: path };
+  }
   await checkGguf(
     path,
     "Check the path, and download or copy the file again if it is damaged; or choose another model.",
@@ -114,7 +128,7 @@ async function fileChoice(path: string): Promise<LocalChoice> {
 
 async function hubChoice(ctx: Context, entry: Entry): Promise<LocalChoice> {
   const pulled = findPulled(ctx.settings, entry.name);
-  if (pulled) await checkGguf(pulled.path, pullAgain(entry.name));
+  if (pulled && !isOnnx(pulled.path)) await checkGguf(pulled.path, pullAgain(entry.name));
   const snapshot = pulled?.snapshot ?? (await snapshotOf(ctx, entry));
   const contents = snapshot.files.map((file) => file.sha256 ?? `${snapshot.revision}/${file.path}`).sort();
   const facts = [entry.name.includes("/") ? "" : entry.repo, entry.licence, pulled && formatBytes(pulled.bytes)];
@@ -122,7 +136,7 @@ async function hubChoice(ctx: Context, entry: Entry): Promise<LocalChoice> {
   return {
     name: pulled?.name ?? entry.name,
     identity: `hub-${hashOf(contents).slice(0, 16)}`,
-    backend: "llama.cpp",
+    backend: holdsOnnx(snapshot.files) ? "onnx" : "llama.cpp",
     description: detail ? `${entry.name} (${detail})` : entry.name,
     downloadBytes: pulled ? 0 : missingBytes(snapshot, modelFolder(ctx.settings, entry.name)),
     source: pulled?.path ?? snapshot,

@@ -4,6 +4,7 @@ import { Refused, Unreachable } from "../platform/download.ts";
 import type { Entry } from "./catalogue.ts";
 import { CONFIG_FILES, WEIGHTS_FILE } from "./convert.ts";
 import { type HubFile, hubOffline, listRepo, listSharedCache, type Snapshot } from "./hub.ts";
+import { holdsOnnx, onnxFiles } from "./onnx/files.ts";
 
 const USUAL_QUANTS = ["Q4_K_M", "Q8_0"];
 
@@ -23,6 +24,10 @@ export async function snapshotOf(ctx: Context, entry: Entry): Promise<Snapshot> 
 
 function selectFiles({ repo, quant }: Entry, files: HubFile[]): HubFile[] {
   const models = ggufModels(files);
+  const onnx = /^onnx(?:-(.+))?$/i.exec(quant ?? "");
+  const onlyOnnx =
+    !quant && models.length === 0 && holdsOnnx(files) && !files.some(({ path }) => path === WEIGHTS_FILE);
+  if (onnx || onlyOnnx) return onnxFiles(repo, files, onnx?.[1]);
   if (models.length === 0) return convertibleFiles(repo, quant, files);
   const named = (wanted: string) => models.find(([stem]) => hasQuant(stem, wanted));
   const only = models.length === 1 ? models[0] : undefined;
@@ -50,7 +55,9 @@ function hasQuant(stem: string, quant: string): boolean {
 function convertibleFiles(repo: string, quant: string | undefined, files: HubFile[]): HubFile[] {
   const needed = [...CONFIG_FILES, WEIGHTS_FILE];
   const found = files.filter(({ path }) => needed.includes(path));
-  const remedy = "Name a repository that holds GGUF files (often NAME-GGUF).";
+  const remedy = holdsOnnx(files)
+    ? `Write ${repo}:onnx for its ONNX weights.`
+    : "Name a repository that holds GGUF files (often NAME-GGUF).";
   if (found.length < needed.length) {
     throw new Refused(`${repo} holds neither GGUF files nor all of ${needed.join(", ")}.`, remedy);
   }

@@ -28,6 +28,17 @@ export interface Exchange {
   seconds: number;
   /** Why the reply was not accepted. */
   problem?: string;
+  /** Absent when the model that was asked answered. */
+  standIn?: StandIn;
+}
+
+/** The server's model that answered in place of a local one. */
+export interface StandIn {
+  model: string;
+  /** The server is not on this machine. */
+  remote: boolean;
+  /** How the local model failed. */
+  cause: string;
 }
 
 export type Answer<T> = { ok: true; value: T } | { ok: false; problem: string };
@@ -37,7 +48,7 @@ export interface ModelInfo {
   name: string;
   /** The same for the same weights, or the same server and model. Safe as a file name. */
   identity: string;
-  backend: "llama.cpp" | "api";
+  backend: "llama.cpp" | "onnx" | "api";
 }
 
 export interface Model {

@@ -5,15 +5,21 @@ import { openApi } from "./api.ts";
 import { ApiServer } from "./api-server.ts";
 import { validatingModel } from "./ask.ts";
 import { obtainModel } from "./choose.ts";
+import { fallbackOf, withFallback } from "./fallback.ts";
 import { LlamaBackend } from "./llama.ts";
 import type { Model } from "./model.ts";
+import { OnnxBackend } from "./onnx/backend.ts";
 
 /** Pulls a local model if need be, or checks that the server answers. Weights load on the first `ask`. */
 export async function openModel(ctx: Context): Promise<Model> {
   const server = ApiServer.from(ctx.settings);
   if (server) return validatingModel(await openApi(ctx, server));
+  const fallback = fallbackOf(ctx.settings);
   const { info, path } = await obtainModel(ctx);
-  return validatingModel(new LlamaBackend(ctx, info, path));
+  const local = validatingModel(
+    info.backend === "onnx" ? new OnnxBackend(ctx, info, path) : new LlamaBackend(ctx, info, path),
+  );
+  return fallback && !fallback.forbidden ? withFallback(ctx, local, fallback) : local;
 }
 
 /** Equal for settings that may share one opened model. It is a hash, since the key is part of it. */

@@ -19,7 +19,7 @@ const CONVERTED_FILE = "model-Q8_0.gguf";
 export interface Pulled {
   name: string;
   snapshot: Snapshot;
-  /** The GGUF file, or its first shard. */
+  /** The GGUF file or its first shard, or the ONNX graph. */
   path: string;
   bytes: number;
 }
@@ -38,14 +38,14 @@ export function listPulled(settings: Settings): Pulled[] {
   return folders.flatMap((folder) => (folder.endsWith(".lock") ? [] : (readPulled(join(root, folder)) ?? [])));
 }
 
-/** Downloads the snapshot, and converts it if it is not GGUF. */
+/** Downloads the snapshot, and converts it if it is safetensors. */
 export async function pullModel(ctx: Context, name: string, snapshot: Snapshot): Promise<Pulled> {
   const folder = modelFolder(ctx.settings, name);
   requireWritable(folder);
   return withLock(`${folder}.lock`, ctx.signal, async () => {
     const finished = readPulled(folder);
     if (finished) return finished;
-    const fetchFiles = snapshot.files.some(({ path }) => path === WEIGHTS_FILE) ? fetchAndConvert : fetchGguf;
+    const fetchFiles = snapshot.files.some(({ path }) => path === WEIGHTS_FILE) ? fetchAndConvert : fetchAsItIs;
     const files = await fetchFiles(ctx, name, snapshot, folder);
     writeAtomic(join(folder, RECEIPT_FILE), prettyJson({ version: 1, name, snapshot, files }));
     return readPulled(folder) as Pulled;
@@ -73,7 +73,7 @@ export function pullAgain(name: string): string {
   return `Run \`research models rm ${name}\`, then \`research models pull ${name}\`.`;
 }
 
-async function fetchGguf(ctx: Context, name: string, snapshot: Snapshot, folder: string): Promise<string[]> {
+async function fetchAsItIs(ctx: Context, name: string, snapshot: Snapshot, folder: string): Promise<string[]> {
   await fetchSnapshot(ctx, snapshot, folder, name);
   return snapshot.files.map(({ path }) => path);
 }

@@ -5,11 +5,17 @@ import type { Call } from "./backend.ts";
 import type { Answer } from "./model.ts";
 
 const ISSUES_SHOWN = 5;
+const THINKING = [
+  /^\s*<(think|thinking|thought|reasoning)>.*?(<\/\1>|$)/is,
+  /^\s*\[THINK\].*?(\[\/THINK\]|$)/s,
+  /^\s*<\|channel\|>analysis.*?(<\|channel\|>final.*?<\|message\|>|$)/s,
+  /^\s*<\|channel>thought.*?(<channel\|>|$)/s,
+  /^.*?<\/think(ing)?>/is,
+];
 
 /** Drops a leading thinking block: closed, never closed, or opened by the server's template. */
 export function withoutThinking(text: string): string {
-  const block = /^\s*<(think|thinking|thought|reasoning)>.*?(<\/\1>|$)/is.exec(text) ?? /^.*?<\/think>/is.exec(text);
-  return block ? text.slice(block[0].length) : text;
+  return text.slice(THINKING.map((block) => block.exec(text)).find(Boolean)?.[0].length);
 }
 
 /** Where the first paragraph ends, if it has: at a blank line that follows more than `begin`. */

@@ -1,11 +1,10 @@
 import type { Context } from "../platform/context.ts";
-import { sizeOf } from "../platform/download.ts";
 import { BadInput } from "../platform/errors.ts";
 import { entriesOf, type OtherRole } from "../platform/roles.ts";
-import { type Settings, serverOf } from "../platform/settings.ts";
+import { fallbackName, type Settings, serverOf } from "../platform/settings.ts";
 import { ApiServer } from "./api-server.ts";
 import { findEntry } from "./catalogue.ts";
-import { chooseModel, type ModelChoice } from "./choose.ts";
+import { chooseModel, isModelPath, type ModelChoice, PATH_LIKE } from "./choose.ts";
 
 /** Before a name, these say where the model is. A study stores every role's name with one. */
 export const ON_SERVER = "api:";
@@ -23,7 +22,8 @@ export interface RoleChoice {
 /** For a name that says where its model is. */
 export function settingsOfModel(settings: Settings, placed: string): Settings {
   const none = { ...settings, model: undefined, apiUrl: undefined, apiModel: undefined, roleUrl: undefined };
-  if (placed.startsWith(LOCAL)) return { ...none, model: placed.slice(LOCAL.length) };
+  const roleUrl = fallbackName(settings) && serverOf(settings);
+  if (placed.startsWith(LOCAL)) return { ...none, model: placed.slice(LOCAL.length), roleUrl };
   return { ...none, apiUrl: serverOf(settings), apiModel: placed.slice(ON_SERVER.length) };
 }
 
@@ -51,10 +51,10 @@ async function place(ctx: Context, name: string): Promise<string> {
     if (server) return name;
     throw new BadInput("No server is named.", "Add --api-url.");
   }
-  if (!server || (/^[./~]|\.gguf$/i.test(name) && sizeOf(name) !== undefined)) return LOCAL + name;
+  if (!server || (PATH_LIKE.test(name) && isModelPath(name))) return LOCAL + name;
   const listed = (await server.listModels(ctx)).map(({ id }) => id);
   if (listed.includes(name) || listed.includes(`${name}:latest`)) return ON_SERVER + name;
-  if (/^[./~]|\.gguf$/i.test(name) || findEntry(ctx.settings, name)) return LOCAL + name;
+  if (PATH_LIKE.test(name) || isModelPath(name) || findEntry(ctx.settings, name)) return LOCAL + name;
   if (listed.length === 0) return ON_SERVER + name;
   throw new BadInput(
     `The server at ${server.address} does not list it, and it is no local model.`,

@@ -69,8 +69,23 @@ const RecordedModel = z.object({
   backend: z.string(),
   abilities: Abilities,
   overridden: z.boolean(),
+  /** It failed before it could be tested, and so is trusted with nothing. */
+  untested: z.boolean().optional(),
 });
 export type RecordedModel = z.infer<typeof RecordedModel>;
+
+/** What a server's model did in place of a local one that failed. */
+export const StoodIn = z.object({
+  model: z.string(),
+  insteadOf: z.string(),
+  /** The server is not on this machine. */
+  remote: z.boolean(),
+  /** Of its calls, as in the transcript. */
+  purposes: z.array(z.string()),
+  /** The local model answered no call at all. */
+  throughout: z.boolean(),
+});
+export type StoodIn = z.infer<typeof StoodIn>;
 
 /** `study.json`. */
 export const StudyRecord = z.object({
@@ -81,9 +96,10 @@ export const StudyRecord = z.object({
   request: StudyRequest,
   /** The author, with the roles that were given to other models. Null for a comparison, which uses no model. */
   model: RecordedModel.extend({ roles: z.partialRecord(z.enum(OTHER_ROLES), RecordedModel).optional() }).nullable(),
-  /** Other models that answered before `resume` changed the model. The paper names them too. */
+  /** Other models that answered as the author: before `resume` changed the model, or as its fallback. The paper names them too. */
   earlierModels: z.array(z.string()).optional(),
-  /** Once a role has had a model of its own: the models that answered in each role, the latest last. */
+  stoodIn: z.array(StoodIn).optional(),
+  /** Once a role has had a model of its own, or a fallback has answered: the models that answered in each role, the latest last. */
   answered: z.partialRecord(z.enum(OTHER_ROLES), z.array(z.string())).optional(),
   state: z.enum(["queued", "running", "waiting", "stopped", "finished", "abandoned"]),
   stage: StageName,

@@ -31,7 +31,12 @@ test.each([
   '```json\n{"depth": 3, "note": "a } brace"}\n```',
   '<think>Maybe {"depth": 8}, or { this</think>\n{"depth": 3}',
   'Maybe {"depth": 8}.</think>{"depth": 3}',
-])("finds the JSON in %j", async (reply) => {
+  '[THINK]Maybe {"depth": 8}.[/THINK]{"depth": 3}',
+  '<|channel|>analysis<|message|>Maybe {"depth": 8}.<|end|><|start|>assistant<|channel|>final<|message|>{"depth": 3}',
+  '<|channel>thought\nMaybe {"depth": 8}.<channel|>{"depth": 3}',
+  'Let me see.\n<thinking>Maybe {"depth": 8}.</thinking>\n```\n{"depth": 3}\n```',
+  'An open { brace, a 5" nail, and then: {"depth": 3}',
+])("situation 1: finds the JSON in %j", async (reply) => {
   const answer = await serve(() => reply).ask(json);
   expect(answer).toMatchObject({ ok: true, value: { depth: 3 }, exchanges: [{ text: reply, promptTokens: 100 }] });
 });
@@ -40,7 +45,7 @@ test("takes a bare word for an enum", async () => {
   expect(await serve(() => "yes").ask({ ...json, schema: z.enum(["yes", "no"]) })).toMatchObject({ value: "yes" });
 });
 
-test("asks again with the error and a new seed", async () => {
+test("situation 1: asks again with the error and a new seed", async () => {
   const api = serve(({ messages }) => (messages.length === 1 ? '{"depth": 12}' : '{"depth": 2}'));
   const reply = await api.ask(json);
   expect(reply).toMatchObject({ ok: true, value: { depth: 2 } });
@@ -56,7 +61,7 @@ test.each([
   ["endless thinking", () => '<think>{"depth": 1}'],
   ["a reply that was cut off", () => completion('{"old": {"depth": 1}, "de', "length")],
   ["no content", () => completion(null)],
-])("gives no value for %s, after three tries", async (_name, reply) => {
+])("situation 1: gives no value for %s, after three tries", async (_name, reply) => {
   const api = serve(reply);
   expect(await api.ask(json)).toMatchObject({ ok: false });
   expect(api.requests).toHaveLength(3);
@@ -82,7 +87,7 @@ test("reaching the limit is no error for a paragraph", async () => {
   expect(await api.ask(text)).toMatchObject({ ok: false, problem: expect.stringContaining("cut off") });
 });
 
-test("gives up what a server rejects, and remembers", async () => {
+test("situation 8: gives up what a server rejects, and remembers", async () => {
   const api = serve(({ body, messages }) => {
     if (body.max_tokens) return rejection("'max_tokens' is not supported. Use 'max_completion_tokens' instead.");
     if ("temperature" in body) return rejection("Unsupported value: 'temperature'");
@@ -96,6 +101,39 @@ test("gives up what a server rejects, and remembers", async () => {
   expect(api.requests).toHaveLength(6);
   expect(api.requests[5]?.messages[0]?.content).toMatch(/Be brief.*Pick.*"depth"/s);
   expect(api.requests[5]?.body.max_completion_tokens).toBeGreaterThan(4000);
+});
+
+test.each([
+  [400, "response_format json_schema is not supported"],
+  [422, "Extra inputs are not permitted"],
+  [500, "Failed to compile the grammar"],
+])("situation 8: calls that are under way together all outlive a %i for their schema", async (status, message) => {
+  const api = serve(async ({ schema }) => {
+    await until(() => api.requests.length >= 3);
+    return schema ? rejection(message, status) : 'Here: {"depth": 1}';
+  });
+  const model = await openModel(api.context());
+  const replies = await Promise.all([1, 2, 3].map(() => model.ask(json, never)));
+  expect(replies).toMatchObject(Array(3).fill({ value: { depth: 1 } }));
+});
+
+test("situation 8: no request ends with another turn than the user's", async () => {
+  const api = serve(({ messages }) => (messages.at(-1)?.role === "user" ? '{"depth": 1}' : rejection("Last turn")));
+  for (const role of ["system", "assistant"] as const) {
+    const messages = [...user("Pick."), { role, content: "Well?" }];
+    for (const request of [json, text, { ...text, begin: "{" }] as Request<unknown>[]) {
+      expect(await api.ask({ ...request, messages })).toMatchObject({ ok: true });
+    }
+  }
+  expect(api.requests).toHaveLength(6);
+});
+
+test("llama-server's model gets room to reason once it has, and a reply that the server cannot parse is asked again", async () => {
+  const thought = { choices: [{ message: { content: "", reasoning_content: "Hm" }, finish_reason: "length" }] };
+  const replies = [rejection("Failed to parse input at pos 0: schema", 500), Response.json(thought), '{"depth": 1}'];
+  const api = serve(() => replies.shift() ?? "", [{ id: "m", owned_by: "llamacpp", meta: { n_ctx: 32_768 } }]);
+  expect(await api.ask(json)).toMatchObject({ value: { depth: 1 }, exchanges: [{ text: "" }, {}] });
+  expect(api.requests.map(({ body }) => body.max_tokens)).toEqual([50, 50, 8242]);
 });
 
 test("cuts a long log to the context that the server states, else the setting, else a stated default", async () => {
@@ -121,7 +159,7 @@ test("shortens the prompt when the server finds it too long", async () => {
   expect(await api.ask({ ...text, messages: user("x".repeat(1e6)) })).toMatchObject({ value: "Read." });
 });
 
-test("waits as long as Retry-After says, a bounded number of times", async () => {
+test("situation 12: waits as long as Retry-After says, a bounded number of times", async () => {
   const busy = serve(() => rejection("Slow down", 429, { "retry-after": "0" }));
   const failure = await failureOf(busy.ask(text));
   expect(failure).toBeInstanceOf(Failure);
@@ -139,7 +177,7 @@ test("waits as long as Retry-After says, a bounded number of times", async () =>
   expect(await waiting).toBeInstanceOf(Interrupted);
 });
 
-test("tries again after half a reply, or one that is no completion", async () => {
+test("situation 12: tries again after half a reply, or one that is no completion", async () => {
   const half = new Response('{"choices": [{"mess', { headers: { "content-type": "application/json" } });
   const replies = [half, new Response("<html>"), "Whole."];
   expect(await serve(() => replies.shift() ?? "").ask(text)).toMatchObject({ value: "Whole." });
@@ -166,7 +204,7 @@ test("sends only its own key, and keeps it out of errors", async () => {
   expect(failure.remedy).toContain("RESEARCH_API_KEY");
 });
 
-test("any model name works and is safe in paths; with several, one must be named", async () => {
+test("situation 2: any model name works and is safe in paths; with several, one must be named", async () => {
   const api = serve(() => "Hello.", [{ id: "qwen2" }, { id: "../a/b:free" }]);
   expect((await failureOf(chooseModel(api.context()))).remedy).toContain("qwen2, ../a/b:free");
   const choice = await chooseModel(api.context({ apiModel: "../a/b:free" }));

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "bun:test";
 import type { Llama } from "node-llama-cpp";
 import { z } from "zod";
 import { grammarOf } from "../../src/inference/grammar.ts";
+import { Matcher } from "../../src/inference/onnx/matcher.ts";
 import { describeShape, shapeOf } from "../../src/inference/shape.ts";
 import { importNative } from "../../src/platform/native.ts";
 
@@ -15,10 +16,15 @@ const shape = (schema: z.ZodType) => {
   return shapeOf(json);
 };
 
-/** llama.cpp's own matcher, which node-llama-cpp exposes for tests. */
+/** llama.cpp's own matcher, which node-llama-cpp exposes for tests. The ONNX backend's must agree with it. */
 async function matcher(schema: z.ZodType): Promise<(text: string) => boolean> {
   const grammar = await llama.createGrammar({ grammar: grammarOf(shape(schema)) });
-  return (text) => (grammar as unknown as { _testText(text: string): boolean })._testText(text);
+  const ours = Matcher.of(grammar.grammar);
+  return (text) => {
+    const accepted = (grammar as unknown as { _testText(text: string): boolean })._testText(text);
+    expect([text, ours.after(Buffer.from(text))?.complete ?? false]).toEqual([text, accepted]);
+    return accepted;
+  };
 }
 
 async function expectAgreement(schema: z.ZodType, values: unknown[]): Promise<void> {

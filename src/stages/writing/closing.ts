@@ -11,8 +11,9 @@ import type { Dossier } from "./dossier.ts";
 import { type Outline, paragraph } from "./entries.ts";
 import { priorWork } from "./related-work.ts";
 import { guardClaims } from "./results.ts";
-import { authorSummarised, modelReviewer, otherModels, unreadByModel } from "./roles.ts";
+import { authorSummarised, modelReviewer, otherModels, trustIn, unreadByModel, writersOf } from "./roles.ts";
 import { code, phrase, say } from "./sentence.ts";
+import { standIns } from "./stand-ins.ts";
 
 const PACKAGES = { python: "Python", torch: "PyTorch", "scikit-learn": "scikit-learn", numpy: "NumPy" };
 
@@ -106,7 +107,7 @@ export function conclusion({ evidence, answer }: Dossier): Outline {
 }
 
 function modelStatement(dossier: Dossier, discussed: boolean, reviewed: boolean): Sentence[] {
-  const { model, earlierModels = [] } = dossier.record;
+  const { model } = dossier.record;
   if (!model) return [say`No language model was used.`];
   const prose = { motivation: proposalProse(dossier, "motivation"), rationale: proposalProse(dossier, "rationale") };
   const accounts = priorWork(dossier);
@@ -127,11 +128,7 @@ function modelStatement(dossier: Dossier, discussed: boolean, reviewed: boolean)
     arms.some(({ method }) => method.kind === "code") && "the free code with its specification",
     discussed && "the discussion",
   ].filter((part) => part !== false);
-  const name = `${listed([...earlierModels, model.name])}${model.backend === "api" ? ", reached through an API," : ""}`;
-  const abilities = [
-    `${model.abilities.code ? "able" : "unable"} to code`,
-    `${model.abilities.judge ? "able" : "unable"} to judge`,
-  ];
+  const name = `${listed(writersOf(dossier.record))}${model.backend === "api" ? ", reached through an API," : ""}`;
   return [
     written.length > 0
       ? say`The language model ${name} wrote ${listed(written)}.`
@@ -144,9 +141,8 @@ function modelStatement(dossier: Dossier, discussed: boolean, reviewed: boolean)
           say`${second < accounts.length ? "Some" : "The"} accounts of related work rest on the library's model-written summaries, not on the papers' own text.`,
         ]
       : []),
-    model.overridden
-      ? say`A setting, not a test, declared the model ${listed(abilities)}.`
-      : say`Tests with known answers found the model ${listed(abilities)}.`,
+    trustIn(dossier.record, model),
+    ...standIns(dossier.record),
     ...otherModels(dossier.record, summarised || undefined),
     ...modelReviewer(dossier.record, reviewed),
     reviewed ? say`No person has reviewed it.` : say`No model and no person reviewed the paper.`,

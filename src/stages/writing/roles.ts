@@ -2,13 +2,28 @@ import type { Review } from "../../evidence/review.ts";
 import { listed } from "../../evidence/words.ts";
 import type { Sentence } from "../../paper/document.ts";
 import type { OtherRole } from "../../platform/roles.ts";
-import { modelFor, type StudyRecord } from "../../store/study-record.ts";
+import { modelFor, type RecordedModel, type StudyRecord } from "../../store/study-record.ts";
 import { FILES } from "../artifacts.ts";
 import { code, say } from "./sentence.ts";
 
-type Cast = Pick<StudyRecord, "model" | "earlierModels" | "answered">;
+type Cast = Pick<StudyRecord, "model" | "earlierModels" | "answered" | "stoodIn">;
 
 const authorsOf = ({ model, earlierModels = [] }: Cast): string[] => [...earlierModels, ...(model ? [model.name] : [])];
+
+/** The authors, but for one whose fallback answered every call. */
+export function writersOf(record: Cast): string[] {
+  const silent = record.stoodIn?.filter(({ throughout }) => throughout).map(({ insteadOf }) => insteadOf) ?? [];
+  const writers = authorsOf(record).filter((name) => !silent.includes(name));
+  return writers.length > 0 ? writers : authorsOf(record);
+}
+
+export function trustIn({ stoodIn }: Cast, { name, abilities, overridden, untested }: RecordedModel): Sentence {
+  if (untested)
+    return say`The model ${name} could not be tested, so none was trusted to code or to judge in its place.`;
+  const found = listed((["code", "judge"] as const).map((one) => `${abilities[one] ? "able" : "unable"} to ${one}`));
+  if (overridden) return say`A setting, not a test, declared the ${stoodIn ? "models" : "model"} ${found}.`;
+  return say`Tests with known answers found the model${stoodIn && ` ${name}`} ${found}.`;
+}
 
 /** A summary may come from the home's store, where it is kept under its model's name, so that no call is recorded. */
 function playersOf(record: Cast, role: OtherRole): string[] {
@@ -48,7 +63,9 @@ export function modelReviewer(record: Cast, reviewed: boolean): Sentence[] {
   if (!reviewed) {
     const why = own?.abilities.judge
       ? "gave no usable review"
-      : `was ${own?.overridden ? "declared" : "found"} unable to judge`;
+      : own?.untested
+        ? "could not be tested"
+        : `was ${own?.overridden ? "declared" : "found"} unable to judge`;
     return own ? [say`The model that was named as reviewer, ${own.name}, ${why}.`] : [];
   }
   const scores = say`Its scores are a model's, and do not raise the paper's standing.`;
@@ -69,7 +86,7 @@ export function unreadByModel(reviews: Review[] = []): Sentence[] {
 
 function described({ model }: Cast, role: OtherRole, name: string): string {
   const own = model?.roles?.[role];
-  if (own?.name !== name) return name;
+  if (own?.name !== name || own.untested) return name;
   const ability = `${own.overridden ? "declared" : "found"} ${own.abilities.judge ? "able" : "unable"} to judge`;
   return `${name} (${own.backend === "api" ? "reached through an API, and " : ""}${ability} by ${own.overridden ? "a setting" : "tests"})`;
 }
