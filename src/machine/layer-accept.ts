@@ -20,6 +20,12 @@ export async function tryLayer(ctx: Context, plan: Plan, { kind, python, onGpu }
   ctx.report({ label: `Trying the ${name} layer in the sandbox` });
   const problem = await runConfined(sandbox, acceptance, ctx.signal);
   if (problem !== null) {
+    if (plan.adoption) {
+      throw new Failure(
+        `The environment ${plan.adoption.prefix} failed the test of the ${name} layer (sandbox: ${kind}):\n${problem}`,
+        "Install what it lacks in the environment itself, not as editable, and adopt it again.",
+      );
+    }
     const other = plan.python.source === "own" ? "host" : "own";
     throw new Failure(
       `The ${name} layer was built for ${python.executable}, but failed its test (sandbox: ${kind}):\n${problem}`,

@@ -1,13 +1,14 @@
-import { mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { assetPath } from "../platform/assets.ts";
 import type { Context } from "../platform/context.ts";
 import { requireSpace } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
 import { runCommand } from "./command.ts";
-import { filesIn } from "./layer-folder.ts";
-import { type Build, type LayerManifest, lockOf } from "./layer-manifest.ts";
-import { hasWheelAtHand, type Plan, reachOf } from "./layer-plan.ts";
+import { removeFiles } from "./layer-data.ts";
+import { type Build, lockOf } from "./layer-manifest.ts";
+import { type Plan, reachOf } from "./layer-plan.ts";
+import { hasWheelAtHand } from "./layer-rank.ts";
 import { type Python, pythonArgv, pythonEnvironment } from "./python.ts";
 import { openUv, type Uv } from "./uv.ts";
 
@@ -17,6 +18,14 @@ export class NotOnOffer extends Failure {}
 /** Makes the layer's files at `plan.path`, which lies in a workshop. */
 export async function buildLayer(ctx: Context, plan: Plan, python: Python): Promise<void> {
   const { manifest, build, path } = plan;
+  const minor = Number(python.version.split(".")[1]);
+  const range = [manifest.python, build?.python].find((one) => one && (minor < one.oldest || minor > one.newest));
+  if (range) {
+    throw new Failure(
+      `${plan.name} needs Python 3.${range.oldest} to 3.${range.newest}, and trials use ${python.version}.`,
+      'Set RESEARCH_PYTHON, or `python` in config.toml, to "own" or to such an interpreter.',
+    );
+  }
   requireSpace(path, manifest.diskBytes + (build?.diskBytes ?? 0), `the ${manifest.name} layer`);
   mkdirSync(path);
   await install(ctx, await openUv(ctx, python, dirname(path)), plan);
@@ -29,15 +38,6 @@ export async function buildLayer(ctx: Context, plan: Plan, python: Python): Prom
 export function sourcesOf({ settings }: Context, plan: Plan, build: Build): { page?: string; options: string[] } {
   const page = settings.offline || hasWheelAtHand(settings, plan) ? undefined : build.links;
   return { page, options: [...(build.wheel ? ["--no-index"] : []), ...(page ? ["--find-links", page] : [])] };
-}
-
-export function removeFiles(layer: string, { remove, keep }: Pick<LayerManifest, "remove" | "keep">): void {
-  const matching = (patterns: string[]): string[] => filesIn(layer, patterns).map((file) => join(layer, file));
-  const isSpare = (folder: string): boolean => folder !== layer && readdirSync(folder).length === 0;
-  for (const file of new Set(matching(remove)).difference(new Set(matching(keep)))) {
-    rmSync(file);
-    for (let folder = dirname(file); isSpare(folder); folder = dirname(folder)) rmdirSync(folder);
-  }
 }
 
 /** Unchecked hashes keep the bytecode valid when a copy of the cache loses its files' times. */

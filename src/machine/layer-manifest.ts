@@ -6,10 +6,13 @@ import { BadInput, messageOf } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import type { Settings } from "../platform/settings.ts";
 
-const NAME = /^[a-z][a-z0-9-]*$/;
+export const NAME = /^[a-z][a-z0-9-]*$/;
 const modules = z.array(z.string().regex(/^[\w.]+$/)).default([]);
 const patterns = z.array(z.string().refine((text) => !/^\/|\.\./.test(text), "must stay inside the layer")).default([]);
 const sizes = { downloadBytes: z.number().default(0), diskBytes: z.number().default(0) };
+
+/** The minor versions of Python 3 that a lock has wheels for. */
+const Minors = z.strictObject({ oldest: z.number().int(), newest: z.number().int() });
 
 /** One of several sets of further packages, locked in `NAME.txt`. */
 const Build = z.strictObject({
@@ -18,6 +21,7 @@ const Build = z.strictObject({
   /** For a GPU: the oldest NVIDIA driver, and the compute capabilities that it has kernels for. */
   driver: z.number().optional(),
   capability: z.strictObject({ oldest: z.number(), newest: z.number() }).optional(),
+  python: Minors.optional(),
   /** For a build that the package index lacks: how its wheel's name starts, and a page that links to it. */
   wheel: z.string().optional(),
   links: z.url().optional(),
@@ -29,8 +33,9 @@ export type Build = z.infer<typeof Build>;
 const Manifest = z.strictObject({
   version: z.literal(1),
   extends: z.string().regex(NAME).default("base"),
-  /** The only build of that layer that it works on. */
-  extendsBuild: z.string().regex(NAME).optional(),
+  /** Packages of the layers below, of which it has another version. */
+  replaces: z.array(z.string()).default([]),
+  python: Minors.optional(),
   driverOnly: z.boolean().default(false),
   withheld: z.array(z.string()).default([]),
   ...sizes,
@@ -45,7 +50,7 @@ const Manifest = z.strictObject({
 });
 
 const BaseManifest = Manifest.extend({
-  python: z.object({ oldest: z.number().int(), newest: z.number().int() }),
+  python: Minors,
   uv: z.object({ project: z.string(), filename: z.string(), sha256: z.string(), bytes: z.number() }),
 });
 
@@ -87,6 +92,19 @@ export function layerManifest(settings: Settings, name: string): LayerManifest {
   return name === "base" ? baseManifest() : readManifest(name, folder, Manifest);
 }
 
+export function isBuiltIn(name: string): boolean {
+  return existsSync(assetPath(`env-layers/${name}/layer.toml`));
+}
+
+/** Of a layer that may have no lock yet. */
+export function readDefinition(folder: string): z.infer<typeof Manifest> {
+  try {
+    return Manifest.parse(Bun.TOML.parse(readFileSync(join(folder, "layer.toml"), "utf8")));
+  } catch (cause) {
+    throw unreadable(folder, cause);
+  }
+}
+
 export function lockOf({ folder }: LayerManifest, build: Build): string {
   return join(folder, `${build.name}.txt`);
 }
@@ -114,10 +132,14 @@ function readManifest<T extends z.infer<typeof Manifest>>(
       hash: hashOf([read("requirements.txt"), manifest.remove, manifest.keep]),
     };
   } catch (cause) {
-    throw new BadInput(
-      `The layer in ${folder} cannot be read: ${cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)}`,
-      "It needs layer.toml, requirements.txt and accept.py, as docs/layers.md describes.",
-      { cause },
-    );
+    throw unreadable(folder, cause);
   }
+}
+
+function unreadable(folder: string, cause: unknown): BadInput {
+  return new BadInput(
+    `The layer in ${folder} cannot be read: ${cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)}`,
+    "It needs layer.toml, requirements.txt and accept.py, as docs/layers.md describes.",
+    { cause },
+  );
 }

@@ -1,14 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import type { Settings } from "../platform/settings.ts";
-import { describeGpus, type LayerTarget, misfit, refusalOf, thisMachine } from "./layer-fit.ts";
+import type { Adoption } from "./adoption.ts";
+import { type LayerTarget, thisMachine } from "./layer-fit.ts";
 import { layersFolder } from "./layer-folder.ts";
 import { type Build, type LayerManifest, layerManifest, lockOf } from "./layer-manifest.ts";
+import { judge } from "./layer-rank.ts";
 import { choosePython, type PythonChoice } from "./python-choice.ts";
 import type { Reach } from "./sandbox.ts";
-import { wheelsAtHand } from "./wheels.ts";
 
 export { LayerTarget } from "./layer-fit.ts";
 
@@ -18,6 +19,8 @@ export interface Plan {
   build?: Build;
   parent?: Plan;
   python: PythonChoice;
+  /** Set if the lab's own environment stands in for the layer's lock. */
+  adoption?: Adoption;
   hash: string;
   name: string;
   path: string;
@@ -31,20 +34,24 @@ export interface Wish {
   target?: LayerTarget;
   /** This build, whatever the machine. */
   build?: string;
+  python?: PythonChoice;
 }
 
 /** The best first. Each later one is for when the one before it cannot be had. */
 export function plansFor(settings: Settings, name: string, wish: Wish = {}): [RankedPlan, ...RankedPlan[]] {
   const manifest = manifestOf(settings, name);
-  const below = { target: wish.target, build: manifest.extendsBuild };
-  const parent = name === "base" ? undefined : plansFor(settings, manifest.extends, below)[0];
-  const plans = plansOver(settings, manifest, parent).filter(({ build }) => !wish.build || build?.name === wish.build);
+  const parent = name === "base" ? undefined : plansFor(settings, manifest.extends, { ...wish, build: undefined })[0];
+  const plans = plansOver(settings, manifest, parent, wish.python).filter(
+    ({ build }) => !wish.build || build?.name === wish.build,
+  );
   const machine = manifest.builds.length > 0 ? (wish.target ?? thisMachine()) : { gpus: [] };
   const [best, ...rest] = plans
     .map((plan) => ({ ...plan, ...judge(settings, plan, machine, !wish.target, parent?.onGpu) }))
     .sort((one, other) => one.rank - other.rank);
   if (best) return [best, ...rest];
-  const names = manifest.builds.map((build) => build.name).join(", ");
+  const names = plansOver(settings, manifest, parent)
+    .flatMap(({ build }) => build?.name ?? [])
+    .join(", ");
   throw new BadInput(
     `The ${name} layer has no build named "${wish.build}".`,
     names ? `Its builds are ${names}.` : "It has only one, so name none.",
@@ -55,9 +62,7 @@ export function plansFor(settings: Settings, name: string, wish: Wish = {}): [Ra
 export function allPlans(settings: Settings, name: string): Plan[] {
   const manifest = manifestOf(settings, name);
   if (name === "base") return plansOver(settings, manifest);
-  return allPlans(settings, manifest.extends)
-    .filter(({ build }) => !manifest.extendsBuild || build?.name === manifest.extendsBuild)
-    .flatMap((parent) => plansOver(settings, manifest, parent));
+  return allPlans(settings, manifest.extends).flatMap((parent) => plansOver(settings, manifest, parent));
 }
 
 /** Its own first, then those of the layers below it. */
@@ -66,20 +71,14 @@ export function chainOf(plan: Plan): Plan[] {
 }
 
 /** What a process needs in order to use a layer and those below it. */
-export function reachOf({ manifest, parent, path }: Plan): Required<Reach> {
+export function reachOf({ manifest, parent, path, python }: Plan): Required<Reach> {
   const below = parent ? reachOf(parent) : { folders: [], readable: [], environment: {} };
+  const comesFirst = manifest.replaces.length > 0 || python.adoption !== undefined;
   return {
-    folders: [...below.folders, path],
+    folders: comesFirst ? [path, ...below.folders] : [...below.folders, path],
     readable: [...below.readable, ...manifest.readable],
     environment: { ...below.environment, ...manifest.environment },
   };
-}
-
-export function hasWheelAtHand(settings: Settings, { build, python }: Plan): boolean {
-  const start = build?.wheel;
-  const tag = `-cp3${python.version.split(".")[1]}-`;
-  const fits = (name: string): boolean => name.includes(tag) || name.endsWith("-none-any.whl");
-  return start !== undefined && [...wheelsAtHand(settings).keys()].some((name) => name.startsWith(start) && fits(name));
 }
 
 function manifestOf(settings: Settings, name: string): LayerManifest {
@@ -92,34 +91,14 @@ function manifestOf(settings: Settings, name: string): LayerManifest {
   return layerManifest(settings, name);
 }
 
-function plansOver(settings: Settings, manifest: LayerManifest, parent?: Plan): Plan[] {
-  const python = parent?.python ?? choosePython(settings);
-  return (manifest.builds.length > 0 ? manifest.builds : [undefined]).map((build) => {
+function plansOver(settings: Settings, manifest: LayerManifest, parent?: Plan, wished?: PythonChoice): Plan[] {
+  const python = parent?.python ?? wished ?? choosePython(settings);
+  const adoption = python.adoption?.layers.includes(manifest.name) ? python.adoption : undefined;
+  return (manifest.builds.length > 0 && !adoption ? manifest.builds : [undefined]).map((build) => {
     const lock = build && readFileSync(lockOf(manifest, build), "utf8");
-    const hash = parent ? hashOf([parent.hash, manifest.hash, lock ?? null]) : manifest.hash;
+    const locked = parent ? hashOf([parent.hash, manifest.hash, lock ?? null]) : manifest.hash;
+    const hash = adoption ? hashOf([manifest.name, adoption.hash]) : locked;
     const name = [manifest.name, ...(build ? [build.name] : []), hash.slice(0, 8), python.tag].join("-");
-    return { manifest, build, parent, python, hash, name, path: join(layersFolder(settings), name) };
+    return { manifest, build, parent, python, adoption, hash, name, path: join(layersFolder(settings), name) };
   });
-}
-
-function judge(
-  settings: Settings,
-  plan: Plan,
-  machine: LayerTarget,
-  isHere: boolean,
-  parentOnGpu = false,
-): { rank: number; why: string; onGpu: boolean } {
-  const { build, name, path } = plan;
-  if (!build) return { rank: 0, why: "", onGpu: parentOnGpu };
-  const built = existsSync(path);
-  const unfit = build.gpu ? (misfit(build, machine) ?? (isHere ? refusalOf(settings, name, machine) : null)) : null;
-  if (build.gpu && !unfit) {
-    const rank = built && isHere ? 0 : built || !settings.offline ? 1 : 3;
-    return { rank, why: `it fits the GPUs (${describeGpus(machine)})`, onGpu: true };
-  }
-  const onOffer = !build.wheel || hasWheelAtHand(settings, plan) || (build.links !== undefined && !settings.offline);
-  const onCpu = unfit ? `it would use only the CPU, since ${unfit}` : "it uses no GPU";
-  if (built && (isHere || !build.gpu)) return { rank: 2, why: `it is built, and ${onCpu}`, onGpu: false };
-  if (built || onOffer) return { rank: !build.gpu ? 4 : built ? 5 : 6, why: onCpu, onGpu: false };
-  return { rank: 7, why: `its wheel (${build.wheel}…) is not at hand`, onGpu: false };
 }

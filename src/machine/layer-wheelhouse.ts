@@ -34,10 +34,12 @@ interface Source {
 export async function fetchWheels(ctx: Context, top: Plan, folder: string): Promise<string[]> {
   requireWritable(folder);
   const python = await ensurePython(ctx, top.python);
-  const sources = chainOf(top).flatMap((plan): Source[] => [
-    { lock: plan.manifest.requirements, options: [] },
-    ...(plan.build ? [{ lock: lockOf(plan.manifest, plan.build), ...sourcesOf(ctx, plan, plan.build) }] : []),
-  ]);
+  const sources = chainOf(top)
+    .filter(({ adoption }) => !adoption)
+    .flatMap((plan): Source[] => [
+      { lock: plan.manifest.requirements, options: [] },
+      ...(plan.build ? [{ lock: lockOf(plan.manifest, plan.build), ...sourcesOf(ctx, plan, plan.build) }] : []),
+    ]);
   const names = [copyInto(folder, await uvWheel(ctx))];
   for (const source of sources) {
     const locked = readFileSync(source.lock, "utf8");

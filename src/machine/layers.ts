@@ -8,16 +8,18 @@ import type { Settings } from "../platform/settings.ts";
 import { formatBytes } from "../platform/units.ts";
 import { tryLayer } from "./layer-accept.ts";
 import { buildLayer, NotOnOffer } from "./layer-build.ts";
+import { copyEnvironment } from "./layer-copy.ts";
 import { filesIn, inWorkshop, layersFolder } from "./layer-folder.ts";
 import { baseManifest, type LayerManifest } from "./layer-manifest.ts";
-import { chainOf, hasWheelAtHand, type Plan, plansFor, type RankedPlan, reachOf, type Wish } from "./layer-plan.ts";
+import { chainOf, type Plan, plansFor, type RankedPlan, reachOf, type Wish } from "./layer-plan.ts";
+import { hasWheelAtHand } from "./layer-rank.ts";
 import { ownPythonDownloadBytes } from "./own-python.ts";
 import type { Python } from "./python.ts";
 import { ensurePython } from "./python-choice.ts";
 import { chooseSandbox, type Reach } from "./sandbox.ts";
 import { installedIn, wheelsAtHand } from "./wheels.ts";
 
-/** `folders` are all that Python must search: those of the layers below it, then `path`. */
+/** `folders` are all that Python must search: `path`, and those of the layers below it. */
 export interface Layer extends Required<Reach> {
   name: string;
   /** The folder of its own Python packages. */
@@ -43,7 +45,10 @@ export function layerStatus(
   const [plan] = plansFor(settings, name, wish);
   const missing = chainOf(plan).filter(({ path }) => !existsSync(path));
   const { uv } = baseManifest();
-  const needsUv = missing.length > 0 && !existsSync(pypiPath(settings, uv)) && !wheelsAtHand(settings).has(uv.filename);
+  const needsUv =
+    missing.some(({ adoption }) => !adoption) &&
+    !existsSync(pypiPath(settings, uv)) &&
+    !wheelsAtHand(settings).has(uv.filename);
   const tools = (needsUv ? uv.bytes : 0) + (plan.python.source === "own" ? ownPythonDownloadBytes(settings) : 0);
   return {
     name: plan.name,
@@ -56,8 +61,9 @@ export async function ensureLayer(ctx: Context, name = "base", wish: Wish = {}):
   const plan = await ensurePlan(ctx, name, wish);
   const python = await ensurePython(ctx, plan.python);
   const reach = reachOf(plan);
-  const packages = Object.assign({ python: python.version }, ...reach.folders.map(installedIn));
   const chain = chainOf(plan);
+  const installed = chain.map(({ path }) => installedIn(path)).reverse();
+  const packages = Object.assign({ python: python.version }, ...installed);
   return {
     ...reach,
     name: plan.name,
@@ -74,7 +80,7 @@ export async function ensureLayer(ctx: Context, name = "base", wish: Wish = {}):
 /** Builds the layer and those below it, and says which builds they became. */
 export async function ensurePlan(ctx: Context, name: string, wish: Wish): Promise<Plan> {
   const [{ parent, manifest }] = plansFor(ctx.settings, name, wish);
-  if (parent) await ensurePlan(ctx, manifest.extends, { target: wish.target, build: manifest.extendsBuild });
+  if (parent) await ensurePlan(ctx, manifest.extends, { ...wish, build: undefined });
   const plans = plansFor(ctx.settings, name, wish);
   if (!existsSync(plans[0].path) && plans.length > 1) {
     for (const [index, { build, why }] of plans.entries()) {
@@ -123,6 +129,10 @@ async function buildFirst(
   wish: Wish,
 ): Promise<Plan> {
   if (existsSync(plan.path)) return plan;
+  if (plan.adoption) {
+    await placeLayer(ctx, plan, false, (draft, python) => copyEnvironment(ctx, draft, python));
+    return plan;
+  }
   const { name } = plan.manifest;
   if (ctx.settings.offline && !ctx.settings.wheelhouse) {
     throw new Failure(
@@ -145,6 +155,7 @@ async function buildFirst(
 }
 
 function downloadBytes(settings: Settings, plan: Plan): number {
+  if (plan.adoption) return 0;
   return plan.manifest.downloadBytes + (hasWheelAtHand(settings, plan) ? 0 : (plan.build?.downloadBytes ?? 0));
 }
 

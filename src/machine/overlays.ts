@@ -4,10 +4,11 @@ import type { Context } from "../platform/context.ts";
 import { Failure } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import { runCommand } from "./command.ts";
-import { compileAll, removeFiles } from "./layer-build.ts";
+import { compileAll } from "./layer-build.ts";
+import { DATA, removeFiles } from "./layer-data.ts";
 import { inWorkshop, layersFolder } from "./layer-folder.ts";
 import type { Layer } from "./layers.ts";
-import { packageOf, pinsOf, resolveOver } from "./overlay-lock.ts";
+import { lockText, packageOf, pinsOf, resolveOver } from "./overlay-lock.ts";
 import { pythonArgv, pythonEnvironment } from "./python.ts";
 import { openUv, type Uv } from "./uv.ts";
 
@@ -15,21 +16,11 @@ import { openUv, type Uv } from "./uv.ts";
 export interface Overlay {
   hash: string;
   packages: Record<string, string>;
+  /** By package, the SHA-256 of each wheel that was on offer. No other is taken when the overlay is built again. */
+  wheels?: Record<string, string[]>;
 }
 
 export type Installed = { ok: true; overlay: Overlay } | { ok: false; problem: string };
-
-/** A method must not find a data set, and so its labels, inside a package. */
-const DATA = {
-  remove: [
-    "bin/**",
-    "**/{test,tests,testing_data,test_data}/**",
-    "**/{data,_data,dataset,datasets,_datasets,corpora,examples,samples,sample_data}/**",
-    "**/*.{csv,tsv,arff,data,dat,jsonl,parquet,feather,arrow,xls,xlsx,ods,dta,sav,rda,rds,RData,sqlite,db}",
-    "**/*.{npy,npz,mat,h5,hdf5,nc,pkl,pickle,joblib,pt,pth,svm,libsvm,gz,tgz,bz2,xz,zst,zip,tar,7z}",
-  ],
-  keep: ["**/*.{py,so}", "**/*.so.*", "*.dist-info/**"],
-};
 
 /** The overlays over one layer. None may hold a package of `driverLayer`. */
 export class Overlays {
@@ -44,9 +35,10 @@ export class Overlays {
     const refusal = requirements.length === 0 ? "No package was named." : this.refusal(wanted);
     if (refusal) return { ok: false, problem: refusal };
     return this.inWorkshop(signal, async (uv, workshop) => {
-      const packages = await resolveOver(uv, this.layer, wanted, workshop);
-      if (typeof packages === "string") return { ok: false, problem: this.unresolved(packages, wanted, workshop) };
-      const overlay = { hash: hashOf(packages), packages };
+      const resolved = await resolveOver(uv, this.layer, wanted, workshop);
+      if (typeof resolved === "string") return { ok: false, problem: this.unresolved(resolved, wanted, workshop) };
+      const { packages } = resolved;
+      const overlay = { hash: hashOf(packages), packages, wheels: { ...resolved.wheels, ...over?.wheels } };
       const problem = this.refusal(pinsOf(packages)) ?? (await this.build(uv, overlay, workshop, signal));
       return problem === null ? { ok: true, overlay } : { ok: false, problem };
     });
@@ -110,7 +102,7 @@ export class Overlays {
     if (existsSync(this.pathOf(overlay))) return null;
     const [target, lock] = [join(workshop, "overlay"), join(workshop, "overlay.txt")];
     mkdirSync(target);
-    writeFileSync(lock, pinsOf(overlay.packages).join("\n"));
+    writeFileSync(lock, lockText(overlay));
     const problem = await uv("install", ["--quiet", "--requirements", lock, "--no-deps", "--target", target]);
     if (problem !== null) return problem.replaceAll(`${workshop}/`, "");
     removeFiles(target, DATA);

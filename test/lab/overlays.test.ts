@@ -42,6 +42,13 @@ async function script(code: string, overlay?: Overlay) {
   return (await lab()).executor.script({ files: { "main.py": code }, entry: "main.py", overlay }, never);
 }
 
+function removeOverlays(cache: string): void {
+  const layers = join(cache, "layers");
+  for (const name of readdirSync(layers).filter((one) => one.startsWith("overlay-"))) {
+    rmSync(join(layers, name), { recursive: true });
+  }
+}
+
 describe("an overlay", () => {
   withLayer("mends a missing import, for the jobs that name it only", async () => {
     const { executor } = await lab();
@@ -61,14 +68,22 @@ describe("an overlay", () => {
     const { ctx } = await lab();
     const overlay = await installed(["other"], await installed(["helper"]));
     expect(overlay).toEqual(await installed(["other==1.0", "helper", "numpy"]));
-    const layers = join(ctx.settings.cache, "layers");
-    for (const name of readdirSync(layers).filter((one) => one.startsWith("overlay-"))) {
-      rmSync(join(layers, name), { recursive: true });
-    }
+    removeOverlays(ctx.settings.cache);
     const code = "import sys; del sys.modules['json']; import json, helper, other; print(json.dumps(helper.VALUE))";
     expect(await script(code, overlay)).toEqual({ ok: true, log: "7\n" });
     await expect(script("", { hash: "", packages: { helper: "9.0" } })).rejects.toThrow("could not be installed again");
     await expect(script("", { hash: "", packages: { helper: "1.0\n-e ." } })).rejects.toThrow("not a requirement");
+  });
+
+  withLayer("is not built again from another wheel of the same version", async () => {
+    const { ctx } = await lab();
+    const locked = writeWheel(ctx.wheelhouse, "fickle==1.0", { "fickle.py": "" });
+    const overlay = await installed(["fickle"]);
+    expect(locked).toBe(`fickle==1.0 --hash=sha256:${overlay.wheels?.fickle}\n`);
+    removeOverlays(ctx.settings.cache);
+    writeWheel(ctx.wheelhouse, "fickle==1.0", { "fickle.py": "CHANGED = True" });
+    await expect(script("", overlay)).rejects.toThrow(/hash mismatch/i);
+    expect(await script("import fickle", { ...overlay, wheels: undefined })).toEqual({ ok: true, log: "" });
   });
 
   for (const [requirement, problem] of [
