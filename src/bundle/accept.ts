@@ -36,7 +36,7 @@ export async function acceptStaged(ctx: Context, parts: Part[], staged: Folders)
 async function tryLayers(ctx: Context, parts: Part[], staged: Folders): Promise<void> {
   if (parts.length === 0) return;
   const own = join(staged.cache, "trial");
-  const trial = { ...ctx, settings: { ...ctx.settings, home: own, cache: own, offline: true } };
+  const trial = { ...ctx, settings: { ...ctx.settings, home: own, cache: own, offline: true, wheelhouse: undefined } };
   for (const { home } of [staged, ctx.settings]) linkAll(join(home, "env-layers"), join(own, "env-layers"));
   for (const shelf of ["python", "layers"]) linkAll(join(ctx.settings.cache, shelf), join(own, shelf));
   for (const { kind, root } of parts) {

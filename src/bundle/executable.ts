@@ -1,13 +1,12 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { version } from "../../package.json";
 import { assetPath } from "../platform/assets.ts";
 import type { Context } from "../platform/context.ts";
 import { sizeOf } from "../platform/download.ts";
 import { BadInput } from "../platform/errors.ts";
-import { NATIVE_PACKS } from "../platform/native.ts";
-import { packFolder } from "../platform/packs.ts";
+import { llamaGpuBuilds } from "../platform/native.ts";
 import { FORMAT } from "./manifest.ts";
 import { npmLicences } from "./npm-licences.ts" with { type: "macro" };
 import { resourcesHash } from "./resources.ts";
@@ -29,13 +28,8 @@ export type Executable = Program & { path: string };
 export function thisProgram(): Program {
   const packages = npmLicences().map(({ name, licence }) => ({ name, licence: licence ?? UNKNOWN }));
   const bun = { name: `Bun ${Bun.version}`, licence: "MIT; it links JavaScriptCore (LGPL-2) and other libraries" };
-  const flavour = Bun.isStandaloneExecutable ? packedFlavour() : undefined;
+  const flavour = Bun.isStandaloneExecutable ? (llamaGpuBuilds()[0] ?? "cpu") : undefined;
   return { format: FORMAT, version, resources: resourcesHash(), flavour, licences: [bun, ...packages] };
-}
-
-function packedFlavour(): string {
-  const builds = readdirSync(join(packFolder(NATIVE_PACKS["node-llama-cpp"]), "node_modules", "@node-llama-cpp"));
-  return ["cuda", "vulkan"].find((name) => builds.includes(`linux-x64-${name}`)) ?? "cpu";
 }
 
 /** The one that is named, else this one, else the checkout's build. It must look for what this program gathers. */

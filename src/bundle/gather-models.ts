@@ -1,15 +1,16 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { parseGgufShardFilename } from "@huggingface/gguf";
 import { findEntry } from "../inference/catalogue.ts";
 import { chooseModel, obtainModel } from "../inference/choose.ts";
 import { embedderDownloadBytes, embedderIdentity, openEmbedder } from "../inference/embedder.ts";
+import { graphOf, isOnnx, isOnnxFolder, onnxFiles, rootOf } from "../inference/onnx/files.ts";
 import { ensureWeights, weightsDownload } from "../inference/weights.ts";
 import { assetPath } from "../platform/assets.ts";
 import type { Context } from "../platform/context.ts";
 import { abilitiesPath } from "../scope/abilities.ts";
 import type { Kind, ModelName } from "./manifest.ts";
-import { contentsOf, type Source, sourceFile, UNKNOWN, type Wanted } from "./source.ts";
+import { contentsOf, type Source, type SourceFile, sourceFile, UNKNOWN, type Wanted } from "./source.ts";
 
 /** What a download leaves beside its files, and the vectors of this lab's texts. */
 const LEFTOVERS = /^\.|\.(lock|part|new)$|^vectors-v\d+$/;
@@ -37,7 +38,7 @@ export async function languageModel(outer: Context, model: string): Promise<Want
   const isPulled = (path: string): boolean =>
     path.startsWith(`${shelf}/`) && findEntry(ctx.settings, model) !== undefined;
   const sourceAt = (path: string): Source => {
-    if (!isPulled(path)) return { ...partOf(ctx, "model", name, ownRoot(name, identity)), ...ownModel(path) };
+    if (!isPulled(path)) return { ...partOf(ctx, "model", name, ownRoot(name, identity)), files: ownModel(path) };
     const [folder = ""] = relative(shelf, path).split("/");
     const contents = contentsOf(join(shelf, folder), { skip: LEFTOVERS });
     return { ...partOf(ctx, "model", name, `cache/models/${folder}`), ...contents };
@@ -49,16 +50,28 @@ export async function languageModel(outer: Context, model: string): Promise<Want
     const abilities = { ...source, kind: "abilities", root: "home/abilities", licences: [] } satisfies Source;
     return measured ? [source, { ...abilities, files: [sourceFile(basename(record), record)] }] : [source];
   };
-  const member = (path: string) => join(ownRoot(name, identity), statSync(path).isDirectory() ? "" : basename(path));
+  const member = (path: string): string => join(ownRoot(name, identity), ownModel(path)[0]?.path ?? "");
   const setting = at && !isPulled(at) ? { member: member(at) } : { name };
   return { kind: "model", name, setting, gather, ...missing(downloadBytes) };
 }
 
-function ownModel(path: string): Pick<Source, "files" | "links"> {
-  if (statSync(path).isDirectory()) return contentsOf(path, { skip: LEFTOVERS });
-  const stem = (file: string): string => parseGgufShardFilename(file)?.prefix ?? file;
-  const shards = readdirSync(dirname(path)).filter((file) => stem(file) === stem(basename(path)));
-  return { files: shards.sort().map((file) => sourceFile(file, join(dirname(path), file))), links: [] };
+/** The file that names the model comes first. Nothing else of its folder is taken, since that may hold a lab's data. */
+function ownModel(path: string): SourceFile[] {
+  if (!isOnnx(path) && !isOnnxFolder(path)) {
+    const stem = (file: string): string => parseGgufShardFilename(file)?.prefix ?? file;
+    const shards = readdirSync(dirname(path)).filter((file) => stem(file) === stem(basename(path)));
+    return shards.sort().map((file) => sourceFile(file, join(dirname(path), file)));
+  }
+  const graph = graphOf(path);
+  const root = rootOf(graph);
+  const listed = [
+    ...readdirSync(root),
+    ...readdirSync(dirname(graph)).map((file) => join(relative(root, dirname(graph)), file)),
+  ];
+  const others = [...new Set(listed)].filter((file) => !isOnnx(file));
+  const files = [relative(root, graph), ...others].map((file) => ({ path: file, bytes: 0 }));
+  // The folder's name is the model's.
+  return onnxFiles(root, files).map((file) => sourceFile(join(basename(root), file.path), join(root, file.path)));
 }
 
 /** The model that `llm-finetuning` trains. */

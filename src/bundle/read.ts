@@ -5,7 +5,6 @@ import { extract, type Header } from "tar-stream";
 import type { Context } from "../platform/context.ts";
 import { BadInput, Failure } from "../platform/errors.ts";
 import { sha256 } from "../platform/hash.ts";
-import { codeOf } from "../platform/system-errors.ts";
 import {
   BadBundle,
   bytesOf,
@@ -53,11 +52,11 @@ export async function withArchive<T>(ctx: Context, input: Readable, use: (archiv
   const next = async (): Promise<Member | undefined> => (await members.next().catch(refuse)).value;
   const refuse = (error: unknown): never => {
     ctx.signal.throwIfAborted();
-    if (error instanceof Failure || codeOf(error)) throw error;
+    if (error instanceof Failure || isOfSystem(error)) throw error;
     throw new BadBundle(input.readableEnded ? CUT_SHORT : "it is damaged");
   };
   try {
-    const first = await members.next().catch((error) => (codeOf(error) ? refuse(error) : undefined));
+    const first = await members.next().catch((error) => (isOfSystem(error) ? refuse(error) : undefined));
     if (first?.value?.header.name !== MANIFEST_FILE) throw notABundle();
     const text = await contentOf(first.value).catch(refuse);
     const manifest = parseManifest(text.toString());
@@ -77,6 +76,8 @@ export async function withArchive<T>(ctx: Context, input: Readable, use: (archiv
     tar.destroy();
   }
 }
+
+const isOfSystem = (error: unknown): boolean => error instanceof Error && "syscall" in error;
 
 function notABundle(): BadInput {
   return new BadInput(

@@ -1,5 +1,5 @@
 import { chooseModel } from "../inference/choose.ts";
-import { isTabular, type Protocol } from "../lab/protocol.ts";
+import type { Protocol } from "../lab/protocol.ts";
 import { findProtocol, loadProtocols } from "../lab/protocols.ts";
 import { LayerTarget, thisMachine } from "../machine/layer-fit.ts";
 import type { Context } from "../platform/context.ts";
@@ -31,7 +31,7 @@ export interface Making {
 
 export interface Selection extends Pick<Manifest, "protocols" | "model" | "subjectModel"> {
   wanted: Wanted[];
-  /** The protocols that will lack a layer, data or a model on the destination. */
+  /** The protocols that will lack a layer or a model on the destination. */
   uncovered: string[];
 }
 
@@ -43,9 +43,14 @@ export async function select(ctx: Context, choices: Choices, making: Making): Pr
   const all = loadProtocols(settings);
   const protocols = protocolsOf(ctx, all, choices.protocols);
   const needed = protocols.flatMap(({ layer, driverLayer }) => (driverLayer ? [layer, driverLayer] : [layer]));
-  const layerNames = [...new Set(["base", ...needed, ...choices.layers])];
+  // The CUDA flavour finds its libraries in that layer, and a machine with no network may have no others.
+  const cuda = target?.flavour === "cuda" && target.machine.gpus.length > 0 ? ["torch"] : [];
+  const layerNames = [...new Set(["base", ...needed, ...cuda, ...choices.layers])];
   const machine = target ? LayerTarget.parse(target.machine) : thisMachine();
   const others = all.filter(({ name }) => !protocols.some((one) => one.name === name));
+  const uncovered = others.filter(({ offered }) => offered);
+  // What a protocol prepares in Python needs a base layer, and the bundle's will do.
+  const preparing = has("layers") ? { ...ctx, settings: { ...settings, python: "own" } } : ctx;
 
   const authors = has("models") ? await authorsOf(ctx, choices.models, making) : [];
   const subjects = has("models") ? await subjectsOf(ctx, protocols) : [];
@@ -61,10 +66,7 @@ export async function select(ctx: Context, choices: Choices, making: Making): Pr
     ...(has("wheelhouse") ? [wheelhouse(ctx, choices.allWheels ? layerNames : ["base"], machine, scratch)] : []),
     ...new Map([...authors, ...subjects].map((one) => [JSON.stringify([one.kind, one.setting]), one])).values(),
     ...(has("embedder") ? [embedder(ctx)] : []),
-    // What a protocol prepares in Python needs a base layer, and the bundle's will do.
-    ...(has("built-in-data")
-      ? builtInData(has("layers") ? { ...ctx, settings: { ...settings, python: "own" } } : ctx, protocols)
-      : []),
+    ...(has("built-in-data") ? builtInData(preparing, [...protocols, ...uncovered]) : []),
     ...(has("data") ? ownData(settings) : []).map(atHand),
     ...(has("library") ? ownLibrary(settings, scratch) : []).map(atHand),
     ...(has("skills") ? await ownSkills(ctx, warn) : []).map(atHand),
@@ -72,17 +74,18 @@ export async function select(ctx: Context, choices: Choices, making: Making): Pr
   return {
     wanted,
     protocols: protocols.map(({ name }) => name),
-    uncovered: others.filter(({ offered }) => offered).map(({ name }) => name),
+    uncovered: uncovered.map(({ name }) => name),
     model: authors[0]?.setting,
     subjectModel: settings.subjectModel ? subjects[0]?.setting : undefined,
   };
 }
 
-/** Every study starts by preparing the tabular ones, so they are always among them. */
+/** Those that need only the base layer are always among them. */
 function protocolsOf({ settings }: Context, all: Protocol[], asked: string[]): Protocol[] {
   const named = asked.filter((name) => name !== "all").map((name) => findProtocol(settings, name).name);
+  const isLight = ({ layer, driverLayer, subject }: Protocol): boolean => layer === "base" && !driverLayer && !subject;
   const isWanted = (protocol: Protocol): boolean =>
-    named.includes(protocol.name) || (protocol.offered && (isTabular(protocol) || asked.includes("all")));
+    named.includes(protocol.name) || (protocol.offered && (isLight(protocol) || asked.includes("all")));
   return all.filter(isWanted);
 }
 
