@@ -1,14 +1,11 @@
 import { release } from "node:os";
 import { chooseModel } from "../inference/choose.ts";
 import { embedderDownloadBytes, openEmbedder } from "../inference/embedder.ts";
-import { probeLlama } from "../inference/llama.ts";
 import { openModel } from "../inference/open.ts";
 import { chooseRoles } from "../inference/roles.ts";
 import { builtInDownloadBytes, builtInNames } from "../lab/datasets.ts";
-import { openExecutor } from "../lab/local-executor.ts";
 import { loadProtocols } from "../lab/protocols.ts";
 import { openLibrary } from "../library/library.ts";
-import { visibleGpus } from "../machine/gpus.ts";
 import { readHardware } from "../machine/hardware.ts";
 import { layerNames } from "../machine/layer-manifest.ts";
 import { ensureLayer, layerStatus } from "../machine/layers.ts";
@@ -20,6 +17,7 @@ import { requireExecutable, requireWritable } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
 import { requireSupportedPlatform } from "../platform/host.ts";
 import { formatBytes } from "../platform/units.ts";
+import { device, gpu, home, network, slurm } from "./doctor-machine.ts";
 
 export interface Diagnosis {
   detail: string;
@@ -33,6 +31,7 @@ export const probes: Record<string, (ctx: Context) => Diagnosis | Promise<Diagno
   platform,
   home,
   cache,
+  network,
   python,
   sandbox,
   layer,
@@ -45,17 +44,13 @@ export const probes: Record<string, (ctx: Context) => Diagnosis | Promise<Diagno
   protocols,
   data,
   library,
+  slurm,
 };
 
 function platform({ settings }: Context): Diagnosis {
   requireSupportedPlatform();
   const { cores, ramGib } = readHardware(settings);
   return { detail: `Linux ${release()} on x86-64; cores: ${cores}; memory: ${Math.round(ramGib)} GiB` };
-}
-
-function home({ settings }: Context): Diagnosis {
-  requireWritable(settings.home);
-  return { detail: settings.home };
 }
 
 function cache({ settings }: Context): Diagnosis {
@@ -100,23 +95,6 @@ function layers({ settings }: Context): Diagnosis {
   return { detail: described.join("; ") };
 }
 
-async function gpu(ctx: Context): Promise<Diagnosis> {
-  const { gpus, problem = "no NVIDIA GPU was found" } = visibleGpus();
-  if (gpus.length === 0) return { detail: `trials run on the CPU: ${problem}` };
-  const names = gpus.map(({ name }) => name).join(", ");
-  if (!layerStatus(ctx.settings, "torch").built)
-    return { detail: `${names}; untested until \`research layers build torch\`` };
-  const said: string[] = [];
-  const executor = await openExecutor({ ...ctx, report: ({ label }) => said.push(label) }, { layer: "torch", gpus: 1 });
-  await executor.close();
-  const { device } = executor.environment;
-  if (device) return { detail: [`trials run on ${device}, ${executor.slots} at a time`, ...said].join("; ") };
-  throw new Failure(
-    said.join(" "),
-    "PyTorch's CUDA 13 build needs NVIDIA's driver 580 or later. To do without the GPU, set CUDA_VISIBLE_DEVICES to nothing.",
-  );
-}
-
 async function model(ctx: Context): Promise<Diagnosis> {
   const { backend, description, downloadBytes } = await chooseModel(ctx);
   if (backend === "api") await (await openModel(ctx)).close();
@@ -127,12 +105,6 @@ async function model(ctx: Context): Promise<Diagnosis> {
     downloadBytes: roles.reduce((sum, { choice }) => sum + choice.downloadBytes, downloadBytes),
     fetchWith: "research models pull",
   };
-}
-
-async function device(ctx: Context): Promise<Diagnosis> {
-  if (ctx.settings.apiUrl && !ctx.settings.role) return { detail: "the model runs on its server" };
-  const { gpu, devices, whyCpu } = await probeLlama(ctx);
-  return { detail: `the model runs on ${gpu ? `${devices.join(", ")} (${gpu})` : `the CPU: ${whyCpu}`}` };
 }
 
 async function embeddings(ctx: Context): Promise<Diagnosis> {

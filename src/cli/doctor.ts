@@ -19,6 +19,7 @@ export async function doctor(cli: Cli): Promise<number> {
   const checks: Check[] = [];
   let pendingBytes = 0;
   for (const [name, probe] of Object.entries(probes)) {
+    if (name === "slurm" && cli.settings.executor !== "slurm") continue;
     const check = await attempt(cli, name, async () => {
       const diagnosis = await probe(cli);
       pendingBytes += diagnosis.downloadBytes ?? 0;

@@ -23,9 +23,15 @@ const ON_CPU: TrialGpus = { gpus: [], each: 0 };
 const TEST_MB = 2 * CUDA_CONTEXT_MB;
 
 /** Tests each GPU in the sandbox, and reports where trials will run, with the reason if a GPU was wanted and is not had. */
-export async function chooseGpus(ctx: Context, workplace: Workplace, perTrial: number): Promise<TrialGpus> {
+export async function chooseGpus(
+  ctx: Context,
+  workplace: Workplace,
+  perTrial: number,
+  among?: Gpu[],
+): Promise<TrialGpus> {
   if (perTrial === 0) return ON_CPU;
-  const { gpus: visible, problem = NO_GPU } = visibleGpus();
+  const { gpus: all, problem = NO_GPU } = visibleGpus();
+  const visible = among ?? all;
   const onCpu = (reason: string): TrialGpus => {
     ctx.report({ label: `Trials run on the CPU: ${reason}.` });
     return ON_CPU;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { z } from "zod";
 import { Space } from "../evidence/part.ts";
+import type { Gpu } from "../machine/gpus.ts";
 import { ensureLayer } from "../machine/layers.ts";
 import { Overlays } from "../machine/overlays.ts";
 import { ensurePython } from "../machine/python-choice.ts";
@@ -29,11 +30,11 @@ const Split = z.object({
   unfit: z.string().nullable(),
 });
 
-/** Builds the layers if need be. Processes start with the first job that needs them. */
-export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({})): Promise<Executor> {
+/** Builds the layers if need be. Processes start with the first job that needs them. `among` narrows the GPUs. */
+export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}), among?: Gpu[]): Promise<Executor> {
   const workplace = await openWorkplace(ctx, needs);
   const { layer, driverLayer } = workplace;
-  const on = await chooseGpus(ctx, workplace, needs.gpus);
+  const on = await chooseGpus(ctx, workplace, needs.gpus, among);
   const drivers = new LeasedDrivers(ctx, workplace, on);
   const overlays = new Overlays(ctx, layer, driverLayer);
   const folderOf = async (overlay: Overlay | undefined, signal: AbortSignal): Promise<string | undefined> =>

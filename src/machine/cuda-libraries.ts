@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Settings } from "../platform/settings.ts";
 import { systemLibraries } from "./libraries.ts";
@@ -51,7 +51,7 @@ function hostFolders(): string[] {
 }
 
 function within(folder: string): string[] {
-  if (!existsSync(join(folder, "/"))) return [];
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
   return readdirSync(folder)
     .flatMap((name) => (name.startsWith(".") ? [] : [join(folder, name)]))
     .sort();

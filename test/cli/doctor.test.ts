@@ -1,8 +1,11 @@
 import { expect, test } from "bun:test";
 import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { describeHome } from "../../src/cli/doctor-machine.ts";
+import { MachineDescription } from "../../src/machine/description.ts";
 import { selfCommand } from "../../src/platform/self.ts";
 import { temporaryFolder } from "../support/context.ts";
+import { fakeNvidiaSmi } from "../support/nvidia-smi.ts";
 import { runProcess } from "../support/process.ts";
 import { writeRandomGguf } from "../support/random-gguf.ts";
 
@@ -13,8 +16,9 @@ async function doctor(flags: string[], env: Record<string, string> = {}) {
     env: { RESEARCH_CACHE: cache, RESEARCH_OFFLINE: "", ...env },
   });
   const { ok, checks }: { ok: boolean; checks: { name: string; ok: boolean; detail: string }[] } = JSON.parse(stdout);
+  const { machine } = JSON.parse(stdout);
   const failed = Object.fromEntries(checks.filter((check) => !check.ok).map(({ name, detail }) => [name, detail]));
-  return { status, ok, checks, failed, cached: readdirSync(cache).filter((name) => !name.startsWith(".")) };
+  return { status, ok, checks, machine, failed, cached: readdirSync(cache).filter((name) => !name.startsWith(".")) };
 }
 
 async function randomModel(): Promise<string> {
@@ -28,6 +32,20 @@ test("a new machine passes, and nothing is downloaded", async () => {
   expect(report.failed).toEqual({});
   expect(report).toMatchObject({ status: 0, ok: true, cached: [] });
   expect(report.checks).toContainEqual({ name: "layer", ok: true, detail: expect.stringContaining("on first use") });
+});
+
+test("a broken driver and a missing Slurm are faults, and the machine is described", async () => {
+  const { PATH } = fakeNvidiaSmi([], { fault: "mismatch" });
+  const flags = ["--model", await randomModel(), "--cores", "3"];
+  const [local, slurm] = await Promise.all([
+    doctor(flags, { PATH }),
+    doctor([...flags, "--executor", "slurm"], { PATH: temporaryFolder() }),
+  ]);
+  expect(local.failed).toEqual({ gpu: expect.stringContaining("version mismatch") });
+  expect(local.checks).toContainEqual({ name: "device", ok: true, detail: expect.stringMatching(/CPU: .*driver/) });
+  expect(MachineDescription.parse(local.machine)).toMatchObject({ cores: 3, gpus: [] });
+  expect(slurm.failed.slurm).toContain("sbatch");
+  expect([0x6969, 0xef53].map((type) => describeHome("/h", type))).toEqual([expect.stringContaining("(NFS)"), "/h"]);
 });
 
 test("offline, what is not downloaded fails, with the command that fetches it", async () => {

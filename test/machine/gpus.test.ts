@@ -155,7 +155,8 @@ withLayer("each GPU that passes its test takes one trial at a time", async () =>
   const executor = await openBare(ctx, { gpus: 1 }, ACCEPT);
   try {
     expect([executor.slots, executor.environment.device]).toEqual([2, "Card"]);
-    expect(ctx.said.at(-1)).toMatch(/GPU-ab.*failed.*no driver/);
+    expect(ctx.said.at(-2)).toMatch(/GPU-ab.*failed.*no driver/);
+    expect(ctx.said.at(-1)).toBe("Trials run on 2 GPUs (cuda, Card).");
     const ran = await Promise.all([1, 2].map(() => executor.run(bareJob(SHOW), never)));
     expect(ran.map(({ log }) => log).sort()).toEqual(["GPU-aa\n", "GPU-cc\n"]);
     expect(ran[0]?.outcome).toMatchObject({ predictions: "cuda", cost: { device: "Card" } });

@@ -32,13 +32,11 @@ export function decide(claim: Claim, waitedMs: number, scene: Scene): Decision {
   if (!overdue && crowdedOut(claim, scene)) return { wait: "other programs hold the GPU's memory" };
 
   const models = live.filter((one) => !isTrial(one) && !fixed.includes(one));
-  const trials: Holding[] = [
-    ...live.filter(isTrial),
-    ...(claim.kind === "trial" || overdue ? [] : justEnded(claim.gpus, leases)),
-    // A claim that came earlier may be waiting for this trial's subject.
-    ...(claim.usesSubject ? [] : promised.map(wholeOf)),
-  ];
-  const beside = (staying: Holding[]): Share[] | undefined => place(claim, [...trials, ...staying], room);
+  // A claim that came earlier may be waiting for this trial's subject, so such a trial does not wait for that claim.
+  const trials = [...live.filter(isTrial), ...(claim.usesSubject ? [] : promised.map(wholeOf))];
+  const expected = claim.kind === "trial" || overdue ? [] : justEnded(claim.gpus, leases);
+  const beside = (staying: Holding[]): Share[] | undefined =>
+    place(claim, [...trials, ...expected, ...staying], room) && place(claim, [...trials, ...staying], room);
   const grant = beside(models);
   if (grant) return { grant };
 
