@@ -3,7 +3,7 @@ import { closeSync, futimesSync, openSync, symlinkSync, writeFileSync } from "no
 import { addAbortSignal, type Readable } from "node:stream";
 import { extract, type Header } from "tar-stream";
 import type { Context } from "../platform/context.ts";
-import { BadInput, Failure } from "../platform/errors.ts";
+import { BadInput, Failure, messageOf } from "../platform/errors.ts";
 import { sha256 } from "../platform/hash.ts";
 import {
   BadBundle,
@@ -53,7 +53,7 @@ export async function withArchive<T>(ctx: Context, input: Readable, use: (archiv
   const refuse = (error: unknown): never => {
     ctx.signal.throwIfAborted();
     if (error instanceof Failure || isOfSystem(error)) throw error;
-    throw new BadBundle(input.readableEnded ? CUT_SHORT : "it is damaged");
+    throw new BadBundle(/header/i.test(messageOf(error)) ? "it is damaged" : CUT_SHORT);
   };
   try {
     const first = await members.next().catch((error) => (isOfSystem(error) ? refuse(error) : undefined));
