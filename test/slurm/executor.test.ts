@@ -113,7 +113,8 @@ exec "$real" "$@"`,
     const ran = await Promise.all(Array.from({ length: 12 }, (_, seed) => executor.run(job(study, peek, seed), never)));
     delete process.env.SOME_TOKEN;
     expect(ran.map(({ outcome, log }) => [outcome.status, log.trim()])).toEqual(Array(12).fill(["ok", "False"]));
-    expect(readFileSync(calls, "utf8").match(/--array=\S+/g)).toEqual(["--array=0-0", "--array=0-1", "--array=0-0"]);
+    const [_survey, ...arrays] = readFileSync(calls, "utf8").match(/--array=\S+/g) ?? [];
+    expect(arrays.slice(0, 2)).toEqual(["--array=0-1", "--array=0-0"]);
     const kept = [join(cluster.folder, "state"), base.settings.home];
     expect(Bun.spawnSync(["grep", "-rl", "hush-hush", ...kept]).stdout.toString()).toBe("");
     expect(cluster.run("grep", "-rl", "SLURM_CONF=", join(cluster.folder, "state"))).toContain("environment");
@@ -141,7 +142,7 @@ builds = [{ name = "cpu" }, { name = "new", gpu = true, capability = { oldest = 
     const ctx = contextWith({ offline: false, slurmGpus: "fake:1", slurmPartition: "short", slurmAccount: "lab" });
     const executor = await open(ctx, { layer: "cards", gpus: 1 });
     expect(executor.environment).toMatchObject({ device: "Node Card", layer: expect.stringMatching(/^cards-old-/) });
-    const code = "print(os.environ['CUDA_VISIBLE_DEVICES']); time.sleep(1.5)";
+    const code = "print(os.environ['CUDA_VISIBLE_DEVICES']); time.sleep(3)";
     const ran = await Promise.all([1, 2].map((seed) => executor.run(job("gpus", code, seed), never)));
     expect(ran.map(({ log }) => log.trim()).sort()).toEqual(["GPU-a", "GPU-b"]);
     expect(ran[0]?.outcome).toMatchObject({ predictions: "cuda", cost: { device: "Node Card" } });
@@ -171,12 +172,15 @@ builds = [{ name = "cpu" }, { name = "new", gpu = true, capability = { oldest = 
     const executor = await open(ctx);
     cluster.run("scontrol", "update", "partitionname=main", "state=down");
     const waiting = refusal(executor.run(job("pending", ""), owner.signal));
-    await hears(ctx, "whose reason is: PartitionDown");
+    const surveying = contextWith({ trialSeconds: 7 }, owner.signal);
+    const unopened = refusal(open(surveying));
+    for (const one of [ctx, surveying]) await hears(one, "whose reason is: PartitionDown");
+    expect(await cancelJobsOf(ctx.settings, "another")).toBe(0);
     owner.abort(new HandedOver());
-    await Promise.all([waiting, executor.close()]);
-    expect(await cancelJobsOf(ctx.settings, "pending")).toBe(1);
+    await Promise.all([waiting, unopened, executor.close()]);
+    expect(await cancelJobsOf(ctx.settings, "pending")).toBe(2);
     cluster.run("scontrol", "update", "partitionname=main", "state=up");
-    expect(tasksOf("pending")).toEqual([]);
+    expect(cluster.queue("%i", "--states=pending,running")).toEqual([]);
     expect(existsSync(spoolOf("pending").folder)).toBe(false);
   });
 

@@ -83,6 +83,7 @@ export class Dispatcher {
 
   private post(key: string, request: Request): Asked {
     const { spool } = this;
+    this.unwanted.delete(key);
     if (this.handedOver.delete(key)) spool.remove("done", key);
     else if (this.isUnderWay(key)) return this.expect(key);
     spool.write("waiting", key, request);
@@ -124,7 +125,7 @@ export class Dispatcher {
     const unwanted = [...this.unwanted];
     if (unwanted.length > 0) await this.fleet.recall(unwanted);
     for (const key of unwanted) this.unwanted.delete(key);
-    if (this.open.size > 0) await this.fleet.tend(new Map([...this.open].map(([key, { at }]) => [key, at])));
+    await this.fleet.tend(new Map([...this.open].map(([key, { at }]) => [key, at])));
   }
 
   private async every(ms: number, work: () => unknown): Promise<void> {

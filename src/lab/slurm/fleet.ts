@@ -2,13 +2,14 @@ import type { Context } from "../../platform/context.ts";
 import { hashOf } from "../../platform/hash.ts";
 import { selfCommand } from "../../platform/self.ts";
 import type { Allocation } from "./allocation.ts";
+import { Away } from "./commands.ts";
 import { Losses } from "./losses.ts";
 import { Ending, type Order, UnfitNode } from "./order.ts";
 import { isSubmitLimit, sbatch } from "./sbatch.ts";
 import type { Spool } from "./spool.ts";
 import { cancelNamed, cancelTasks, type Task, tasksNamed } from "./squeue.ts";
 
-/** A task takes seconds to start, so more are asked for only when trials have to wait longer than this. */
+/** A task takes seconds to start, so more are asked for only when there have been too few for this long. */
 const BACKLOG_MS = 4000;
 const LOOK_MS = { least: 2000, most: 30_000 };
 const LIMIT_MS = 30_000;
@@ -22,7 +23,10 @@ export class Fleet {
   private readonly told = new Set<string>();
   private lookedAt = -Infinity;
   private submittedAt = performance.now();
+  private keptUpAt = performance.now();
   private limitedUntil = 0;
+  /** An sbatch that got no answer may have made its job all the same. */
+  private inDoubt = false;
 
   constructor(
     private readonly ctx: Context,
@@ -54,13 +58,15 @@ export class Fleet {
   /** One round. `open` holds, for each request with no answer yet, when it was made. */
   async tend(open: Map<string, number>): Promise<void> {
     const now = performance.now();
+    const backlog = open.size > 0 && this.spool.list("waiting").some((key) => open.has(key));
+    if (!backlog) this.keptUpAt = now;
+    if (open.size === 0) return;
     this.readEndings();
     const interval = Math.min(Math.max((now - this.submittedAt) / 4, LOOK_MS.least), LOOK_MS.most);
-    if (now - Math.max(this.lookedAt, Math.min(...open.values())) > interval) await this.look();
-    const waits = this.spool.list("waiting").flatMap((key) => (open.has(key) ? [now - (open.get(key) ?? now)] : []));
-    const needed = waits.some((ms) => ms > BACKLOG_MS || this.alive.size === 0);
-    if (needed && open.size > this.alive.size && now > this.limitedUntil)
-      await this.submit(open.size - this.alive.size);
+    if (this.inDoubt || now - Math.max(this.lookedAt, Math.min(...open.values())) > interval) await this.look();
+    const needed = backlog && (this.alive.size === 0 || now - this.keptUpAt > BACKLOG_MS);
+    const lacking = open.size - this.alive.size;
+    if (needed && lacking > 0 && now > this.limitedUntil) await this.submit(lacking);
   }
 
   /** Ends the tasks that are running these requests. */
@@ -89,6 +95,7 @@ export class Fleet {
     const claims = spool.claims();
     const tasks = new Map((await tasksNamed(spool.jobName, this.ctx.signal)).map((task) => [task.id, task]));
     this.lookedAt = performance.now();
+    this.inDoubt = false;
     this.readEndings();
     const [ended, done] = [spool.list("ended"), spool.list("done")];
     const lost = claims.filter(({ task }) => !tasks.get(task)?.alive);
@@ -122,8 +129,7 @@ export class Fleet {
       for (let index = 0; index < count; index++) this.alive.add(array.length > 0 ? `${id}_${index}` : id);
       this.submittedAt = performance.now();
     } catch (error) {
-      // An sbatch that got no answer may have made its job, so the next round asks first.
-      this.lookedAt = -Infinity;
+      this.inDoubt = error instanceof Away;
       if (!isSubmitLimit(error)) throw error;
       this.limitedUntil = performance.now() + LIMIT_MS;
       if (count > 1) return this.submit(Math.floor(count / 2));

@@ -63,7 +63,7 @@ export class Node {
 function unusableGpu(reason: string): Failure {
   return new Failure(
     `Its job was given a GPU that trials cannot use: ${reason}`,
-    "See what `srun --gres=gpu:1 research doctor` says, or run on the CPU with --slurm-gpus 0.",
+    "See what `srun --gres=gpu:1 research doctor` says. `research layers build NAME --build BUILD` adds a layer's CUDA build, and --slurm-gpus 0 runs on the CPU.",
   );
 }
 
