@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { release } from "node:os";
 import { chooseModel } from "../inference/choose.ts";
 import { embedderDownloadBytes, openEmbedder } from "../inference/embedder.ts";
@@ -9,7 +10,7 @@ import { openLibrary } from "../library/library.ts";
 import { readHardware } from "../machine/hardware.ts";
 import { layerNames } from "../machine/layer-manifest.ts";
 import { ensureLayer, layerStatus } from "../machine/layers.ts";
-import { describePython } from "../machine/python-choice.ts";
+import { choosePython, describePython } from "../machine/python-choice.ts";
 import { chooseSandbox, runConfined } from "../machine/sandbox.ts";
 import { checkTypesetter } from "../paper/render.ts";
 import type { Context } from "../platform/context.ts";
@@ -64,6 +65,10 @@ function python({ settings }: Context): Diagnosis {
 }
 
 async function sandbox({ settings }: Context): Promise<Diagnosis> {
+  const { source, executable } = choosePython(settings);
+  if (settings.sandbox !== "none" && source === "own" && !existsSync(executable)) {
+    return { detail: "untested until `research layers build` has installed Python" };
+  }
   const kind = await chooseSandbox(settings);
   return { detail: kind === "none" ? "none, as you asked: methods run with your own rights" : kind };
 }

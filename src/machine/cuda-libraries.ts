@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Settings } from "../platform/settings.ts";
 import { systemLibraries } from "./libraries.ts";
 
@@ -25,9 +25,10 @@ export function findCudaLibraries(
   );
   if (releases.length === 0)
     return { problem: `NVIDIA's driver ${driverVersion} is too old for CUDA 12, which needs 525` };
-  const layers = within(join(cache, "layers")).map((layer) =>
-    within(join(layer, "nvidia")).map((one) => join(one, "lib")),
-  );
+  // An overlay holds packages that a method asked for, and llama.cpp runs outside the sandbox.
+  const layers = within(join(cache, "layers"))
+    .filter((layer) => !basename(layer).startsWith("overlay-"))
+    .map((layer) => within(join(layer, "nvidia")).map((one) => join(one, "lib")));
   for (const { cuda } of releases) {
     for (const place of [host, ...layers]) {
       const folders = NEEDED.flatMap(

@@ -44,7 +44,7 @@ test("a broken driver and a missing Slurm are faults, and the machine is describ
   expect(local.failed).toEqual({ gpu: expect.stringContaining("version mismatch") });
   expect(local.checks).toContainEqual({ name: "device", ok: true, detail: expect.stringMatching(/CPU: .*driver/) });
   expect(MachineDescription.parse(local.machine)).toMatchObject({ cores: 3, gpus: [] });
-  expect(slurm.failed.slurm).toContain("sbatch");
+  expect(slurm.failed).toEqual({ slurm: expect.stringContaining("sbatch") });
   expect([0x6969, 0xef53].map((type) => describeHome("/h", type))).toEqual([expect.stringContaining("(NFS)"), "/h"]);
 });
 
@@ -62,6 +62,7 @@ test("each fault is named, and the other checks still run", async () => {
   writeFileSync(file, "");
   const { failed, checks } = await doctor(["--model", model], {
     RESEARCH_HOME: join(file, "home"),
+    RESEARCH_PYTHON: "host",
     PATH: temporaryFolder(),
   });
   expect(failed).toMatchObject({

@@ -20,7 +20,7 @@ test("CUDA's libraries come from the host or else a layer, in a release that the
   const find = (driverVersion: string, computeCapability = 8.6, host: string[] = []) =>
     findCudaLibraries({ cache }, { driverVersion, computeCapability }, host);
   const wheel = (layer: string, name: string): string => join(cache, "layers", layer, "nvidia", name, "lib");
-  install(wheel(".workshop", "cu13"), 13);
+  for (const untrusted of [".workshop", "overlay-9879"]) install(wheel(untrusted, "cu13"), 13);
   writeFileSync(join(cache, "layers", "note"), "");
   expect(find("580.82")).toEqual({ problem: expect.stringContaining("CUDA 13 or 12 are neither") });
   const newer = install(wheel("torch-13", "cu13"), 13);
