@@ -16,7 +16,7 @@ import { refusal } from "../support/data-files.ts";
 import { airGapped, bareJob } from "../support/machine.ts";
 import { fakeNvidiaSmi } from "../support/nvidia-smi.ts";
 import { never } from "../support/trials.ts";
-import { writeLayer } from "../support/wheels.ts";
+import { writeLayer, writeWheel } from "../support/wheels.ts";
 import { Cluster, canStartCluster, until } from "./cluster.ts";
 
 const { PATH } = process.env;
@@ -125,6 +125,10 @@ exec "$real" "$@"`,
       status: "failed",
       cause: "error",
     });
+    writeWheel(base.settings.wheelhouse ?? "", "extra==1.0", { "extra.py": "print('imported')" });
+    const installed = await executor.install(["extra"], never);
+    const overlay = installed.ok ? installed.overlay : undefined;
+    expect((await executor.run({ ...job(study, "import extra"), overlay }, never)).log).toBe("imported\n");
     expect(executor.environment).toEqual((await open(contextWith({ executor: "local" }))).environment);
     await executor.close();
     expect(existsSync(spoolOf(study).folder)).toBe(false);
