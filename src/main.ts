@@ -1,4 +1,7 @@
+import { takeKeys } from "./platform/keys.ts";
+
 const args = process.argv.slice(2);
+takeKeys();
 
 if (process.env.TEST_BINDING_CP === "true") {
   // node-llama-cpp tries a GPU build in a fork of this executable, where importing it is the test.
@@ -14,5 +17,3 @@ if (process.env.TEST_BINDING_CP === "true") {
 } else {
   await (await import("./cli/run.ts")).runCommandLine(args);
 }
-
-export {};

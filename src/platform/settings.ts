@@ -3,6 +3,7 @@ import { availableParallelism, homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
 import { BadInput, messageOf } from "./errors.ts";
+import { takenKeys } from "./keys.ts";
 import { lockedOffline } from "./policy.ts";
 import { OTHER_ROLES, type RoleNames } from "./roles.ts";
 import { SOURCES, type Source } from "./sources.ts";
@@ -165,7 +166,10 @@ const kebab = (key: Key): string => key.replace(/[A-Z]/g, (letter) => `-${letter
 const variableOf = (key: Key): string => `RESEARCH_${kebab(key).replaceAll("-", "_").toUpperCase()}`;
 
 /** Each setting comes from its flag, else its `RESEARCH_*` variable, else `config.toml` in the home, else its default. */
-export function loadSettings(flags: Partial<Settings>, env: NodeJS.ProcessEnv = process.env): Settings {
+export function loadSettings(
+  flags: Partial<Settings>,
+  env: NodeJS.ProcessEnv = { ...process.env, ...takenKeys },
+): Settings {
   const given = withoutUndefined(flags);
   const inherited = parseSource((key) => env[variableOf(key)] || undefined, variableOf);
   const home = resolve(expandTilde(given.home ?? inherited.home ?? xdgFolder(env.XDG_DATA_HOME, ".local/share")));

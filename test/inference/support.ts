@@ -44,12 +44,14 @@ export function cleanUp() {
   return { defer, setEnv };
 }
 
+export function childrenOf(parent: number): number[] {
+  const pids = readdirSync("/proc").filter((entry) => /^\d+$/.test(entry));
+  return pids.filter((pid) => procFile(pid, "status").includes(`PPid:\t${parent}\n`)).map(Number);
+}
+
 /** The worker processes that `parent` has started. */
 export function workersOf(parent: number, name: string): number[] {
-  const pids = readdirSync("/proc").filter((entry) => /^\d+$/.test(entry));
-  const isWorker = (pid: string) =>
-    procFile(pid, "status").includes(`PPid:\t${parent}\n`) && procFile(pid, "cmdline").includes(`__worker\0${name}`);
-  return pids.filter(isWorker).map(Number);
+  return childrenOf(parent).filter((pid) => procFile(pid, "cmdline").includes(`__worker\0${name}`));
 }
 
 /** Empty once the process has ended. */

@@ -50,7 +50,10 @@ export function openDossier(study: Study): Dossier {
   const survey = modelled ? readJson(study, FILES.survey, Survey) : null;
   const surveyed = survey ? referencesOf(survey) : [];
   return {
-    record: study.record,
+    // Who answered may change during the review, after the dossier was opened.
+    get record() {
+      return study.record;
+    },
     protocol,
     evidence,
     answer: answerOf(evidence),

@@ -1,3 +1,4 @@
+import { listed } from "../../evidence/words.ts";
 import type { Document, Sentence } from "../../paper/document.ts";
 import type { Raised } from "../checks/raise.ts";
 import { extremesOfDrop } from "./answer-orders.ts";
@@ -15,6 +16,7 @@ import {
 import type { Dossier } from "./dossier.ts";
 import type { Comparison, Evidence } from "./evidence.ts";
 import { dummyMoves, guardClaims, trend } from "./results.ts";
+import { writersOf } from "./roles.ts";
 import { code, phrase, quoted, say, series, type Words } from "./sentence.ts";
 
 function title({ evidence, answer }: Dossier): Document["title"] {
@@ -114,7 +116,7 @@ export function frontMatter(
 ): Pick<Document, "title" | "byline" | "notice" | "abstract" | "glance"> {
   const { evidence, answer, record } = dossier;
   const blocking = raised.filter(({ finding }) => finding.serious && finding.state === "open");
-  const writer = record.model ? `with the language model ${record.model.name}` : "with no language model";
+  const writer = record.model ? `with the language model ${listed(writersOf(record))}` : "with no language model";
   const answered =
     answer.quoted.length > 0
       ? answer.quoted.map((one, index, all) =>
