@@ -5,8 +5,9 @@ import type { GpuLease } from "../machine/arbiter/gpu-lease.ts";
 import { CUDA_CONTEXT_MB, totalOf } from "../machine/arbiter/placement.ts";
 import type { Context } from "../platform/context.ts";
 import type { Settings } from "../platform/settings.ts";
+import type { Loading, Placed } from "./llama-load.ts";
 import { confinedTo, type LlamaSupport, llamaSupport } from "./llama-support.ts";
-import type { LlamaCalls, Loading, Placed } from "./llama-worker.ts";
+import type { LlamaCalls } from "./llama-worker.ts";
 import { serially, WorkerProcess } from "./worker.ts";
 
 export type LlamaWorker = WorkerProcess<LlamaCalls>;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { validatingModel } from "../../src/inference/ask.ts";
 import { LlamaBackend } from "../../src/inference/llama.ts";
+import type { Loading } from "../../src/inference/llama-load.ts";
 import type { LlamaEngine } from "../../src/inference/llama-seat.ts";
-import type { Loading } from "../../src/inference/llama-worker.ts";
 import type { Model, ModelInfo } from "../../src/inference/model.ts";
 import { WorkerProcess } from "../../src/inference/worker.ts";
 import { visibleGpus } from "../../src/machine/gpus.ts";
