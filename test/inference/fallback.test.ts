@@ -10,6 +10,8 @@ import { modelKey, openModel } from "../../src/inference/open.ts";
 import { BadInput, Interrupted } from "../../src/platform/errors.ts";
 import { loadSettings, type Settings } from "../../src/platform/settings.ts";
 import { knownAbilities } from "../../src/scope/abilities.ts";
+import { plainText } from "../../src/stages/writing/sentence.ts";
+import { standIns } from "../../src/stages/writing/stand-ins.ts";
 import { answerBattery } from "../support/battery-answers.ts";
 import { temporaryFolder } from "../support/context.ts";
 import { serveFakeApi } from "../support/fake-api.ts";
@@ -139,4 +141,14 @@ test("a study keeps its fallback and waits for its key; resume adds one, or turn
     ...one,
   }));
   expect(new Set([settings, { ...settings, trialSeconds: 1 }, ...others].map(modelKey)).size).toBe(4);
+});
+
+test("the paper says what a fallback was asked for, and that the text left the machine", () => {
+  const stoodIn = [
+    { model: "spare", insteadOf: "own", remote: true, purposes: ["rationale", "reviewer"], throughout: false },
+  ];
+  expect(plainText(standIns({ stoodIn }))).toBe(
+    "The local model own failed, and spare, reached through an API, answered some of its calls, for the introduction and reviewing. " +
+      "The text of those calls left this machine for a server.",
+  );
 });
