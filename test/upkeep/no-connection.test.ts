@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { obtainModel } from "../../src/inference/choose.ts";
 import { embedderDownloadBytes } from "../../src/inference/embedder.ts";
 import { findPulled } from "../../src/inference/pulled.ts";
-import { layerStatus } from "../../src/machine/layers.ts";
+import { ensureLayer, layerStatus } from "../../src/machine/layers.ts";
 import { selfCommand } from "../../src/platform/self.ts";
 import { needsDownloads, temporaryFolder, testContext } from "../support/context.ts";
 import { runProcess } from "../support/process.ts";
@@ -39,12 +39,8 @@ if (canTrace) {
     );
     const data = join(writeFiles(temporaryFolder(), { "my.csv": `x,z,y\n${rows.join("")}` }), "my.csv");
     await obtainModel(ctx);
-    for (const setUp of [
-      ["layers", "build"],
-      ["library", "embed"],
-    ]) {
-      expect(await runProcess(selfCommand(setUp), { env })).toMatchObject({ status: 0 });
-    }
+    await ensureLayer(ctx);
+    expect(await runProcess(selfCommand(["library", "embed"]), { env })).toMatchObject({ status: 0 });
 
     for (const args of [
       ["compare", "--data", data, "--method", "dummy", "--baseline", "linear", "--seeds", "2"],

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { Context } from "../../platform/context.ts";
 import { tryLock, withLock } from "../../platform/lock.ts";
 import { explain } from "../../platform/system-errors.ts";
+import { whileUnamended } from "../../store/amending.ts";
 import { placeOf } from "../../store/queue.ts";
 import { convertedData, oldPrograms, partialDownloads, unpackedArchives } from "./cache.ts";
 import { packHistory } from "./history.ts";
@@ -82,7 +83,10 @@ async function sweep({ settings, signal, report }: Context, options: GcOptions):
   const studies = workspaces(home);
   for (const [index, path] of studies.entries()) {
     await attempt(`Could not pack the history of ${basename(path)}`, async () => {
-      const bytes = placeOf(home, basename(path)) ? 0 : await packHistory(path, options.dryRun, signal);
+      const id = basename(path);
+      const pack = async () => (placeOf(home, id) ? 0 : packHistory(path, options.dryRun, signal));
+      // A commit must not meet the removal of the objects' emptied folders, so the study cannot be opened meanwhile.
+      const bytes = await (options.dryRun ? pack() : whileUnamended(home, id, pack));
       if (bytes > 0) result.freed.push({ kind: "history", path: join(path, ".git"), bytes });
     });
     report({ label: "Going through histories", count: { done: index + 1, total: studies.length, unit: "items" } });
