@@ -19,10 +19,12 @@ export async function build(cli: Cli, layer: string, options: { build?: string; 
   const { name, path, hash, packages } = await ensureLayer(cli, layer, wish);
   const folder = options.wheels && resolve(options.wheels);
   const wheels = folder ? await fetchWheels(cli, await ensurePlan(cli, layer, wish), folder) : undefined;
-  const [used] = plansFor(cli.settings, layer);
+  const [used, ...others] = plansFor(cli.settings, layer);
+  const better = used.onGpu ? undefined : others.find(({ onGpu }) => onGpu)?.build;
   const lines = [
     `${name} is ready, in ${path}.`,
     ...(used.name === name ? [] : [`Trials on this machine take the ${used.build?.name} build: ${used.why}.`]),
+    ...(better ? [`To use the GPUs, run \`research layers build ${layer} --build ${better.name}\`.`] : []),
     ...(wheels ? [`Its ${wheels.length} wheels are in ${folder}.`] : []),
   ];
   const versions = table(["Package", "Version"], Object.entries(packages));

@@ -39,6 +39,8 @@ const Manifest = z.strictObject({
   driverOnly: z.boolean().default(false),
   withheld: z.array(z.string()).default([]),
   ...sizes,
+  /** Folders inside it to import from, as a .pth file would add them. */
+  paths: patterns,
   remove: patterns,
   keep: patterns,
   preload: modules,

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
@@ -74,8 +74,9 @@ export function chainOf(plan: Plan): Plan[] {
 export function reachOf({ manifest, parent, path, python }: Plan): Required<Reach> {
   const below = parent ? reachOf(parent) : { folders: [], readable: [], environment: {} };
   const comesFirst = manifest.replaces.length > 0 || python.adoption !== undefined;
+  const own = [path, ...manifest.paths.map((inner) => join(path, inner)).filter(existsSync)];
   return {
-    folders: comesFirst ? [path, ...below.folders] : [...below.folders, path],
+    folders: comesFirst ? [...own, ...below.folders] : [...below.folders, ...own],
     readable: [...below.readable, ...manifest.readable],
     environment: { ...below.environment, ...manifest.environment },
   };

@@ -7,13 +7,14 @@ import { wheelsAtHand } from "./wheels.ts";
 /** The best first. Among equals, the order of layer.toml decides. */
 const RANK = {
   builtForGpu: 0,
-  forGpu: 1,
-  built: 2,
-  forGpuOffline: 3,
-  forCpu: 4,
-  builtUnfit: 5,
-  unfit: 6,
-  notOnOffer: 7,
+  builtForOtherGpu: 1,
+  forGpu: 2,
+  built: 3,
+  forGpuOffline: 4,
+  forCpu: 5,
+  builtUnfit: 6,
+  unfit: 7,
+  notOnOffer: 8,
 };
 
 /** `isHere` is false for another machine, where what happens to be built on this one counts for little. */
@@ -34,6 +35,10 @@ export function judge(
   }
   const onOffer = !build.wheel || hasWheelAtHand(settings, plan) || (build.links !== undefined && !settings.offline);
   const onCpu = unfit ? `it would use only the CPU, since ${unfit}` : "it uses no GPU";
+  // Studies have run in it, so it stays until someone builds one that fits.
+  if (built && isHere && build.gpu && machine.gpus.length > 0) {
+    return { rank: RANK.builtForOtherGpu, why: `it is built, and ${onCpu}`, onGpu: false };
+  }
   if (built && (isHere || !build.gpu)) return { rank: RANK.built, why: `it is built, and ${onCpu}`, onGpu: false };
   if (built || onOffer)
     return { rank: !build.gpu ? RANK.forCpu : built ? RANK.builtUnfit : RANK.unfit, why: onCpu, onGpu: false };

@@ -87,6 +87,8 @@ export async function ensurePlan(ctx: Context, name: string, wish: Wish): Promis
       ctx.report({ label: `${index === 0 ? "Taking" : "Passing over"} the ${build?.name} build of ${name}: ${why}` });
     }
   }
+  // If every build fails on the GPU and the CPU's cannot be fetched, the first still serves on the CPU.
+  if (plans[0].onGpu && plans.some(({ build }) => build?.gpu === false)) plans.push({ ...plans[0], onGpu: false });
   return buildFirst(ctx, plans, wish);
 }
 
@@ -140,10 +142,9 @@ async function buildFirst(
       `Run \`research layers build ${name}\` once without --offline or RESEARCH_OFFLINE, or set RESEARCH_WHEELHOUSE to a folder of its wheels.`,
     );
   }
-  const size = ctx.settings.offline
-    ? "from the wheelhouse"
-    : `${formatBytes(downloadBytes(ctx.settings, plan))} to download`;
-  ctx.report({ label: `Building the ${name} layer for Python ${plan.python.version} (${size})` });
+  const bytes = downloadBytes(ctx.settings, plan);
+  const size = ctx.settings.offline ? " (from the wheelhouse)" : bytes ? ` (${formatBytes(bytes)} to download)` : "";
+  ctx.report({ label: `Building the ${name} layer for Python ${plan.python.version}${size}` });
   try {
     await placeLayer(ctx, plan, plan.onGpu && !wish.target, (draft, python) => buildLayer(ctx, draft, python));
     return plan;

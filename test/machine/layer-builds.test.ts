@@ -45,6 +45,11 @@ test("layers that earlier releases built keep their names, and another machine's
   process.env.PATH = fakeNvidiaSmi([], { fault: "no devices" }).PATH;
   expect(layerStatus(settings, "torch").name).toBe(name);
   expect(layerStatus(settings, "torch", { target: { gpus: [] } }).name).toStartWith("torch-cpu-");
+  process.env.PATH = fakeNvidiaSmi([{ uuid: "GPU-a" }], { driverVersion: "535.183.01" }).PATH;
+  expect(layerStatus(settings, "torch").name).toBe(name);
+  const fitting = layerStatus(settings, "torch", { build: "cuda12" }).name;
+  mkdirSync(join(settings.cache, "layers", fitting));
+  expect(layerStatus(settings, "torch").name).toBe(fitting);
   expect(() => layerStatus(settings, "torch", { build: "rocm" })).toThrow('no build named "rocm"');
 });
 
@@ -99,8 +104,11 @@ withLayer("a full GPU is not held against a build, and one for another machine i
 withLayer("a layer replaces a package below it, and is refused to a Python that it has no wheels for", async () => {
   const ctx = await airGapped();
   writeLayer(ctx.settings.home, "top", {
-    "layer.toml": 'version = 1\nreplaces = ["joblib"]',
-    "requirements.txt": writeWheel(ctx.wheelhouse, "joblib==0.1", { "joblib.py": "OURS = True" }),
+    "layer.toml": 'version = 1\nreplaces = ["joblib"]\npaths = ["inner"]',
+    "requirements.txt": writeWheel(ctx.wheelhouse, "joblib==0.1", {
+      "joblib.py": "from deep import OURS",
+      "inner/deep.py": "OURS = True",
+    }),
     "accept.py": "from joblib import OURS",
   });
   expect((await ensureLayer(ctx, "top")).packages.joblib).toBe("0.1");
