@@ -1,11 +1,11 @@
 """Runs inside the sandbox. A newly built layer is kept only if this succeeds."""
 
-import flash_attn.cute  # noqa: F401
+import flash_attn.cute  # type: ignore[import-not-found]  # noqa: F401
 import torch
 from sklearn.linear_model import LinearRegression
 from transformers import LlamaConfig, LlamaForCausalLM
-from vllm import SamplingParams
-from vllm.v1.sample.ops.topk_topp_sampler import apply_top_k_top_p
+from vllm import SamplingParams  # type: ignore[import-not-found]
+from vllm.v1.sample.ops.topk_topp_sampler import apply_top_k_top_p  # type: ignore[import-not-found]
 
 torch.manual_seed(0)
 sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}

@@ -1,7 +1,7 @@
 """Runs as a trial does. A GPU is used only if this succeeds on it."""
 
 import torch
-from vllm.vllm_flash_attn import flash_attn_varlen_func
+from vllm.vllm_flash_attn import flash_attn_varlen_func  # type: ignore[import-not-found]
 
 for index in range(max(1, torch.cuda.device_count())):
     with torch.cuda.device(index):
