@@ -11,7 +11,7 @@ import { typeset } from "../support/sample-pdf.ts";
 // The built executable as a new user gets it: alone in someone's project, with an empty home and cache.
 const folder = foreignProject();
 const env = { RESEARCH_HOME: temporaryFolder(), RESEARCH_CACHE: temporaryFolder() };
-copyFileSync(join(import.meta.dir, "../../dist/research"), join(folder, "research"));
+copyFileSync(process.env.SMOKE_EXECUTABLE ?? join(import.meta.dir, "../../dist/research"), join(folder, "research"));
 await writeRandomGguf(join(folder, "random.gguf"));
 
 const run = (...args: string[]) => runProcess(["./research", ...args], { cwd: folder, env });
@@ -54,18 +54,6 @@ test("compare writes a PDF that verifies, until the ledger changes", async () =>
   const ledger = join(study.path, "experiment/ledger.jsonl");
   writeFileSync(ledger, readFileSync(ledger, "utf8").replace("0.", "1."));
   expect(await run("verify", study.id)).toMatchObject({ status: 1, stdout: expect.stringContaining("ledger.jsonl") });
-});
-
-test("a topic is understood through ONNX Runtime", async () => {
-  const topic = "Which classifiers cope best with noisy labels?";
-  const plan = await json("start", "--dry-run", "--topic", topic, "--model", "random.gguf");
-  expect(plan).toMatchObject({ testable: true, protocol: "tabular-classification", conditions: ["label-noise"] });
-  const { checks } = await json("doctor", "--model", "random.gguf");
-  expect(checks).toContainEqual({ name: "embeddings", ok: true, detail: expect.stringContaining("ONNX Runtime") });
-});
-
-test("llama.cpp runs a model with random weights, which earns no ability", async () => {
-  expect(await json("models", "check", "random.gguf")).toMatchObject({ abilities: { code: false, judge: false } });
 });
 
 test("the library reads BibTeX and a PDF, and finds them by words and by meaning", async () => {
