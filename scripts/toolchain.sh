@@ -7,6 +7,7 @@ read -r bun_version <"$root/.bun-version"
 json=
 offline=
 case ${RESEARCH_OFFLINE:-} in 1 | true | yes | on) offline=1 ;; esac
+[ ! -e /etc/research/offline ] || offline=1
 for argument in "$@"; do
   case $argument in --json) json=1 ;; --offline) offline=1 ;; esac
 done

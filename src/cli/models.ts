@@ -11,7 +11,9 @@ import { type Cli, table } from "./output.ts";
 
 /** With no name, it fetches all that a study needs from the hub: the default model, the roles' and the embedder. */
 export async function pull(cli: Cli, name?: string): Promise<void> {
-  const pulled = [await obtainModel({ ...cli, settings: { ...cli.settings, model: name ?? cli.settings.model } })];
+  const pulled = [
+    await obtainModel({ ...cli, settings: { ...cli.settings, model: name ?? cli.settings.model } }, { upgrade: true }),
+  ];
   for (const { choice, settings } of name === undefined ? await chooseRoles(cli) : []) {
     if (choice.backend !== "api" && !pulled.some(({ info }) => info.identity === choice.identity))
       pulled.push(await obtainModel({ ...cli, settings }));

@@ -180,7 +180,7 @@ function declareSteering(program: Command, run: Run): void {
     .argument("[id]", `${ID}; or a batch's id (default: the latest)`)
     .option("--detach", DETACH, false)
     .action((id, options) => run(async (cli) => (await import("./resume.ts")).resume(cli, id, options)));
-  withOptions(resume, modelOptions(), trialOptions());
+  withOptions(resume, modelOptions(), trialOptions(), [literatureOption()]);
 
   const approve = program
     .command("approve")

@@ -46,7 +46,10 @@ export function describeStudy(view: StudyView, record: StudyRecord): string {
     ["Follows", request?.followUp?.id],
     ["Proposal", request?.proposal?.file],
     ["State", done ? view.state : `${view.state} (${stage})`],
-    ["Model", record.model && [...(record.earlierModels ?? []), record.model.name].join(", then ")],
+    [
+      "Model",
+      record.model && [...(record.earlierModels ?? []), record.model.name].join(record.stoodIn ? ", " : ", then "),
+    ],
     [
       "Roles",
       entriesOf(record.model?.roles)

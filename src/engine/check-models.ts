@@ -41,8 +41,17 @@ export async function checkModels(ctx: Context, earlier?: StudyRecord["model"]):
   const roles: Partial<Record<OtherRole, RecordedModel>> = {};
   for (const { role, choice, settings } of await chooseRoles(ctx)) {
     // The same weights under another file name are still the same model.
-    const player =
-      checked.get(choice.identity) ?? (await check({ ...ctx, settings }, earlierRoles?.[role], true)).player;
+    const tryRole = () =>
+      check({ ...ctx, settings }, earlierRoles?.[role], true).catch((cause: unknown) => {
+        if (ctx.signal.aborted || !(cause instanceof Failure)) throw cause;
+        const Kind = cause instanceof BadInput ? BadInput : Failure;
+        throw new Kind(
+          `The ${role}, ${choice.name}, cannot be used. ${cause.message}`,
+          `${cause.remedy} Or change --role.`,
+          { cause },
+        );
+      });
+    const player = checked.get(choice.identity) ?? (await tryRole()).player;
     checked.set(choice.identity, player);
     roles[role] = player;
     if (role !== "summariser" && !player.abilities.judge)

@@ -3,6 +3,7 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../platform/context.ts";
 import { Interrupted } from "../platform/errors.ts";
+import { takenKeys } from "../platform/keys.ts";
 import { tryLock } from "../platform/lock.ts";
 import { type Settings, serverOf } from "../platform/settings.ts";
 import { dequeue, type Place, placeOf, places, requestStop } from "../store/queue.ts";
@@ -56,7 +57,7 @@ function spawnOwner(settings: Settings, engine: Engine): void {
   const apiUrl = serverOf(settings);
   const [program = "", ...args] = engine.ownerCommand;
   const key = apiUrl && apiKey ? { RESEARCH_API_URL: apiUrl, RESEARCH_API_KEY: apiKey } : {};
-  const env = { ...process.env, RESEARCH_HOME: home, RESEARCH_CACHE: cache, ...key };
+  const env = { ...process.env, ...takenKeys, RESEARCH_HOME: home, RESEARCH_CACHE: cache, ...key };
   const log = openSync(join(home, "owner.log"), "a");
   spawn(program, args, { cwd: home, env, detached: true, stdio: ["ignore", log, log] }).unref();
   closeSync(log);

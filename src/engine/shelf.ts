@@ -16,6 +16,8 @@ interface Entry {
   /** One for each call that is under way. They are told what the model reports. */
   callers: Context[];
   lingering?: NodeJS.Timeout;
+  /** Where it runs, and who has been told. */
+  placement?: { progress: Progress; told: WeakSet<Context> };
 }
 
 /** The models of all the studies that an owner runs. Each is opened once, and one local model is in memory at a time. */
@@ -31,6 +33,10 @@ export class Shelf {
     const entry = this.entryFor(study, settings);
     clearTimeout(entry.lingering);
     entry.holders.add(study);
+    if (entry.placement && !entry.placement.told.has(study)) {
+      entry.placement.told.add(study);
+      study.report(entry.placement.progress);
+    }
     const call = async () => {
       const model = await entry.opening;
       return model.info.backend === "api" ? work(model) : this.turns.take(model, () => work(model));
@@ -67,12 +73,13 @@ export class Shelf {
     if (known) return known;
     const callers = [study];
     const report = (progress: Progress) => {
+      if (progress.lasting) entry.placement = { progress, told: new WeakSet(callers) };
       for (const caller of new Set(callers)) caller.report(progress);
     };
     const opening = this.engine.openModel({ settings, report, signal: this.closing.signal });
     // Its callers get the failure, and the next study a new try.
     opening.catch(() => this.entries.delete(key));
-    const entry = { opening, holders: new Set<Context>(), callers };
+    const entry: Entry = { opening, holders: new Set<Context>(), callers };
     this.entries.set(key, entry);
     return entry;
   }

@@ -12,7 +12,13 @@ export const Borrowed = z.object({
   /** It began as a model's free code. */
   byModel: z.boolean().optional(),
   /** The packages that its code may import beside the layer. */
-  overlay: z.object({ hash: z.string(), packages: z.record(z.string(), z.string()) }).optional(),
+  overlay: z
+    .object({
+      hash: z.string(),
+      packages: z.record(z.string(), z.string()),
+      wheels: z.record(z.string(), z.array(z.string())).optional(),
+    })
+    .optional(),
 });
 export type Borrowed = z.infer<typeof Borrowed>;
 

@@ -39,15 +39,16 @@ export async function chooseModel(ctx: Context): Promise<ModelChoice> {
   return choice;
 }
 
-/** The chosen local model, pulled if need be. */
-export function obtainModel(ctx: Context): Promise<{ info: ModelInfo; path: string }> {
-  return withLocalModel(ctx, async ({ name, identity, backend, source }) => {
+/** The chosen local model, pulled if need be. With `upgrade`, a default that is present gives way to a better one. */
+export function obtainModel(ctx: Context, { upgrade = false } = {}): Promise<{ info: ModelInfo; path: string }> {
+  const obtain = async ({ name, identity, backend, source }: LocalChoice) => {
     const info = { name, identity, backend };
     if (typeof source === "string") return { info, path: source };
     const { path } = await pullModel(ctx, name, source);
     if (!isOnnx(path)) await checkGguf(path, "Choose another model with --model.");
     return { info, path };
-  });
+  };
+  return upgrade && ctx.settings.model === undefined ? withDefault(ctx, obtain, true) : withLocalModel(ctx, obtain);
 }
 
 export function unknownModel(ctx: Context, name: string): BadInput {
@@ -77,11 +78,18 @@ async function withLocalModel<T>(ctx: Context, use: (choice: LocalChoice) => Pro
   }
 }
 
-/** The best model that fits and can be had. Without a hub, only those that are present can. */
-async function withDefault<T>(ctx: Context, use: (choice: LocalChoice) => Promise<T>): Promise<T> {
+/** The best that fits among those that are present, so that a machine that is set up asks no hub. Else the best that can be had. */
+async function withDefault<T>(ctx: Context, use: (choice: LocalChoice) => Promise<T>, upgrade = false): Promise<T> {
   const machine = await usableHardware(ctx);
   const catalogue = loadCatalogue(ctx.settings);
   const fitting = catalogue.filter((entry) => fits(entry, machine));
+  const held = upgrade ? undefined : await firstPresent(ctx, fitting);
+  if (held) {
+    const best = fitting[0]?.name;
+    if (held.name !== best)
+      ctx.report({ label: `Using ${held.name}. \`research models pull ${best}\` gets a better one.` });
+    return use(held);
+  }
   let failure: Failure | undefined;
   for (const entry of hubOffline(ctx.settings) ? [] : fitting) {
     if (failure) ctx.report({ label: `${failure.message} Trying ${entry.name} instead.` });

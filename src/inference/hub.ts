@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Context } from "../platform/context.ts";
 import { download, hashFile, overNetwork, Refused, requireSuccess, sizeOf, unreachable } from "../platform/download.ts";
 import { BadInput } from "../platform/errors.ts";
+import { request } from "../platform/network.ts";
 import { retrying } from "../platform/retry.ts";
 import type { Settings } from "../platform/settings.ts";
 
@@ -98,7 +99,7 @@ async function getJson<T>(ctx: Context, url: string, repo: string, schema: z.Zod
   const label = `the file list of ${repo}`;
   const attempt = async () => {
     const signal = AbortSignal.any([ctx.signal, AbortSignal.timeout(LISTING_MS)]);
-    const response = await overNetwork(fetch(url, { headers: credentials(), signal }));
+    const response = await request(url, { headers: credentials(), signal });
     requireSuccess(response, repo, url);
     return overNetwork(response.json());
   };

@@ -113,7 +113,7 @@ export class LlamaBackend implements Backend {
     if (!gpu) notes.push(`It uses no GPU, since ${whyCpu}.`);
     if (!hasTemplate) notes.push("Its file has no chat template, so prompts are plain text.");
     const label = notes.join(" ");
-    if (label !== this.announced) this.ctx.report({ label });
+    if (label !== this.announced) this.ctx.report({ label, lasting: true });
     this.announced = label;
   }
 }

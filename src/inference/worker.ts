@@ -19,7 +19,7 @@ export class WorkerProcess<C extends Calls> {
 
   constructor(name: "llama" | "embed" | "onnx", env: Record<string, string>) {
     this.child = Bun.spawn(selfCommand(["__worker", name]), {
-      env: { ...process.env, ...env },
+      env: { ...process.env, HF_TOKEN: undefined, ...env },
       stdio: ["ignore", "ignore", "pipe"],
       // In a session of its own, the terminal's Ctrl-C does not reach it.
       detached: true,

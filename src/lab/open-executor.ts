@@ -51,7 +51,14 @@ export async function ensureSubject(ctx: Context, needs: Needs): Promise<void> {
   if (needs.subject === "weights") await ensureWeights(ctx, ctx.settings.subjectModel);
   if (needs.subject !== "proxy") return;
   const own = subjectContext(ctx);
-  await (own.settings.apiUrl ? chooseModel(own) : obtainModel(own));
+  const { name, backend } = await chooseModel(own);
+  if (backend === "onnx") {
+    throw new BadInput(
+      `${name} is an ONNX model, which an experiment cannot study.`,
+      "Give --subject-model a GGUF model.",
+    );
+  }
+  if (backend !== "api") await obtainModel(own);
   await (await openEmbedder(ctx)).close();
 }
 

@@ -1,4 +1,4 @@
-const VARIABLES = ["RESEARCH_API_KEY"];
+const VARIABLES = ["RESEARCH_API_KEY", "RESEARCH_OPENALEX_KEY", "RESEARCH_SEMANTIC_SCHOLAR_KEY"];
 
 /** The keys that `takeKeys` took. Only the settings and the queue's owner are given them. */
 export const takenKeys: NodeJS.ProcessEnv = {};

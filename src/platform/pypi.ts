@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Context } from "./context.ts";
 import { download } from "./download.ts";
 import { Failure, messageOf } from "./errors.ts";
+import { request } from "./network.ts";
 import type { Settings } from "./settings.ts";
 
 export interface PypiFile {
@@ -56,6 +57,7 @@ function projectPage(project: string): { page: URL; credentials: Record<string, 
 async function findLink(ctx: Context, page: URL, credentials: Record<string, string>, file: PypiFile): Promise<URL> {
   const links = await readLinks(ctx, page, credentials).catch((error: unknown) => {
     ctx.signal.throwIfAborted();
+    if (error instanceof Failure) throw error;
     throw new Failure(`Could not look up ${file.label} at ${page.host}: ${messageOf(error)}`, MIRROR_REMEDY);
   });
   const link = links.find(({ pathname }) => decodeURIComponent(pathname).endsWith(`/${file.filename}`));
@@ -66,7 +68,7 @@ async function findLink(ctx: Context, page: URL, credentials: Record<string, str
 
 /** Indexes answer in JSON (PEP 691) or in HTML (PEP 503). */
 async function readLinks(ctx: Context, page: URL, credentials: Record<string, string>): Promise<URL[]> {
-  const response = await fetch(page, {
+  const response = await request(page, {
     headers: { ...credentials, accept: "application/vnd.pypi.simple.v1+json, text/html;q=0.1" },
     signal: AbortSignal.any([ctx.signal, AbortSignal.timeout(LOOKUP_MS)]),
   });

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { desc, eq } from "drizzle-orm";
 import { BadInput, Failure } from "../platform/errors.ts";
 import type { Settings } from "../platform/settings.ts";
@@ -19,8 +19,17 @@ export function readRecord(home: string, id: string): StudyRecord {
   const path = join(workspaceOf(home, id), RECORD_FILE);
   const record = readStored(path, StudyRecord);
   if (!record) throw new Failure(`${path} is missing.`, "Run `research list` to see the studies that are here.");
-  if (record.id === id) return record;
+  if (record.id === id) return withDataIn(home, record);
   throw new Failure(`${path} belongs to the study ${record.id}.`, "Give the folder that name, or move it elsewhere.");
+}
+
+/** A home may have been moved or restored elsewhere since its tables' paths were recorded. */
+function withDataIn(home: string, record: StudyRecord): StudyRecord {
+  const datasets = record.request.datasets.map((dataset) => {
+    const path = join(home, "datasets", basename(dataset.path));
+    return existsSync(path) ? { ...dataset, path } : dataset;
+  });
+  return { ...record, request: { ...record.request, datasets } };
 }
 
 /** By the whole id, or any start or end of it that only one study has. With none, the latest study. */

@@ -114,3 +114,28 @@ withLab("ideation searches online only when asked to, and goes on without a sour
   });
   expect(readText(study, "ideation/survey.md")).toContain(title);
 });
+
+withLab(
+  "situation 12: a study stops with the cause while its only search server is busy, and then resumes",
+  async () => {
+    const title = "K-nearest Neighbours and a Decision Tree on Fetched Tables";
+    let busy = true;
+    using services = serveLiterature(
+      [{ title, abstract: "We classify tables.", authors: ["Ada Sample"], year: 2021 }],
+      {
+        interfere: () => (busy ? new Response("Busy.", { status: 429, headers: { "retry-after": "0.3" } }) : undefined),
+      },
+    );
+    using lab = openLibraryLab(services.env);
+    const [stopped] = await lab.start("--topic", TOPIC, ...TABLE, "--gate", "proposal", "--literature", "openalex");
+    expect(stopped.state).toBe("stopped");
+    expect(readText(stopped, "journal/course.json")).toMatch(/No online source answered.*HTTP 429 \(5 tries\)/);
+    const times = services.requests.map(({ at }) => at);
+    expect(times.slice(1).map((at, index) => at - (times[index] ?? 0) > 290)).toEqual([true, true, true, true]);
+
+    busy = false;
+    const { json: study } = await lab.research("resume");
+    expect(study).toMatchObject({ id: stopped.id, state: "waiting" });
+    expect(readText(study, "ideation/survey.md")).toContain(title);
+  },
+);

@@ -28,7 +28,9 @@ describe("what the last stage needs is missed before the first stage starts", ()
   };
 
   withLab("the reviewer's model", async () => {
-    expect(await refusal(() => {}, "--role", "reviewer=api:judge")).toContain("HTTP 404");
+    expect(await refusal(() => {}, "--role", "reviewer=api:judge")).toMatch(
+      /The reviewer, judge, cannot be used.*HTTP 404/,
+    );
   });
 
   withLab("a validator's folder", async () => {

@@ -65,7 +65,7 @@ export class OnnxBackend implements Backend {
     const device = `the CPU (ONNX Runtime, ${threads === 1 ? "1 thread" : `${threads} threads`})`;
     const plain = hasTemplate ? "" : " It has no chat template, so prompts are plain text.";
     const label = `${this.info.name} runs on ${device}, with a context of ${context} tokens.${plain}`;
-    if (!this.announced) this.ctx.report({ label });
+    if (!this.announced) this.ctx.report({ label, lasting: true });
     this.announced = true;
     return loading;
   }

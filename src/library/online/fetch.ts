@@ -21,6 +21,8 @@ export interface FetchOptions {
   limit: number;
   /** For each request. */
   timeoutSeconds?: number;
+  /** Told why a source failed. */
+  failed?(failure: Failure): void;
 }
 
 /** The best matches of each source in turn. A source that fails gives a problem, after whatever it had sent. */
@@ -37,6 +39,7 @@ export async function* fetchItems(ctx: Context, query: string, options: FetchOpt
     } catch (error) {
       ctx.signal.throwIfAborted();
       if (!(error instanceof Failure)) throw error;
+      options.failed?.(error);
       yield { place: service.name, problem: `${error.message} ${error.remedy}` };
     }
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { version } from "../../../package.json";
 import type { Context } from "../../platform/context.ts";
 import { Failure, messageOf } from "../../platform/errors.ts";
-import { overNetwork, request } from "../../platform/network.ts";
+import { overNetwork, request, Unreachable } from "../../platform/network.ts";
 import { isTransientStatus, retrying, Transient } from "../../platform/retry.ts";
 import { oneLine } from "../formats/text.ts";
 import { paced } from "./pace.ts";
@@ -44,7 +44,7 @@ export function fetchPage(ctx: Context, service: Service, search: Search, timeou
   return retrying({ signal: ctx.signal, report }, attempt, (cause) => {
     const withKey = service.keyVariable ? `, or set ${service.keyVariable} to a key with a higher limit` : "";
     const remedy = limited ? `Try again later${withKey}.` : "Check the network (and HTTPS_PROXY), or try again later.";
-    return new Failure(`The search failed: ${cause}.`, remedy);
+    return new Unreachable(`The search failed: ${cause}.`, remedy);
   });
 }
 

@@ -1,9 +1,11 @@
 import { basename, extname } from "node:path";
 import { version } from "../../../package.json";
 import type { DatasetRef } from "../../evidence/contract.ts";
+import { listed } from "../../evidence/words.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { titleOf } from "../agenda/earlier.ts";
 import { FILES, methodFile } from "../artifacts.ts";
+import { writersOf } from "../writing/roles.ts";
 import { dataFile, METADATA_FILE, SHELVES } from "./crate.ts";
 import { usedDatasets } from "./data.ts";
 import type { Frozen } from "./frozen.ts";
@@ -108,7 +110,7 @@ export function metadataOf(source: Source, frozen: Frozen, files: Map<string, Bu
       "@id": "#writing",
       ...action,
       name: "Writing the paper",
-      description: `The harness composed every measurement from the ledger. ${record.model ? `The language model ${record.model.name} took part.` : "No language model took part."}`,
+      description: `The harness composed every measurement from the ledger. ${record.model ? `The language model ${listed(writersOf(record))} took part.` : "No language model took part."}`,
       endTime: times.at(-1),
       object: [FILES.contract, FILES.results].map(inStudy),
       result: [FILES.document, "paper/paper.pdf", "paper/paper.tex", "paper/paper.md"].map(inStudy),

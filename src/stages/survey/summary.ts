@@ -80,6 +80,7 @@ export async function summaryOf(
   if (kept) return { sentences: kept.sentences, dropped: kept.dropped, cached: true };
   const piece = await write(study, reference);
   const answered = piece.sentences.length + piece.dropped.length > 0;
-  if (answered) library.keepSummary(id, JSON.stringify({ version: 1, ...piece }));
+  // The store files it under the model that was asked, which may not be the one that wrote it.
+  if (answered && !study.record.stoodIn) library.keepSummary(id, JSON.stringify({ version: 1, ...piece }));
   return { ...piece, cached: false };
 }

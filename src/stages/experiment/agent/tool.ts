@@ -1,7 +1,11 @@
 import { z } from "zod";
 import type { Study } from "../../study.ts";
 
-export const Overlay = z.object({ hash: z.string(), packages: z.record(z.string(), z.string()) });
+export const Overlay = z.object({
+  hash: z.string(),
+  packages: z.record(z.string(), z.string()),
+  wheels: z.record(z.string(), z.array(z.string())).optional(),
+});
 
 /** All that an agent can change. The folder on disk is a copy of it, so a replay sees what the first run saw. */
 export interface Desk {
