@@ -56,8 +56,8 @@ describe.skipIf(missingTools.length > 0)("across an air gap", () => {
     expect(await json("doctor")).toMatchObject({ ok: true });
   });
 
-  test("a topic becomes a PDF that verifies, with no flag and no outgoing call", async () => {
-    const { stdout, programs } = await inGap("./research", "start", "--topic", TOPIC, "--json");
+  test("a topic becomes a PDF that verifies, with no outgoing call", async () => {
+    const { stdout, programs } = await inGap("./research", "start", "--topic", TOPIC, "--data", "phoneme", "--json");
     const [study] = JSON.parse(stdout);
     expect(study).toMatchObject({ state: "finished", standing: "draft" });
     expect(study.tokens).toBeGreaterThan(0);
