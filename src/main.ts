@@ -5,7 +5,8 @@ takeKeys();
 
 if (process.env.TEST_BINDING_CP === "true") {
   // node-llama-cpp tries a GPU build in a fork of this executable, where importing it is the test.
-  await (await import("./platform/native.ts")).importNative("node-llama-cpp");
+  // Its first message is lost unless the file that it names is the first thing that is loaded.
+  await import(args[0] ?? "");
 } else if (args[0] === "__worker" && args[1] === "llama") {
   await (await import("./inference/llama-worker.ts")).serve();
 } else if (args[0] === "__worker" && args[1] === "onnx") {
