@@ -7,6 +7,7 @@ import { keepPatches } from "../../src/stages/protocol/keep.ts";
 import { call, coding, finish, write } from "../agent/scene.ts";
 import { openLab, readText, withLab } from "../pipeline/lab.ts";
 import { AGREEABLE, fieldsOf, promptOf, type Script, scripted } from "../pipeline/scripted.ts";
+import { testContext } from "../support/context.ts";
 import { type FakeRequest, serveFakeApi } from "../support/fake-api.ts";
 import { answering, BASELINE, changed, DESIGN, EVALUATOR } from "./written.ts";
 
@@ -113,7 +114,7 @@ withLab("a repository with no topic is improved by one change, and is never writ
   const kept: Record<string, string> = {};
   const read = (file: string) => readText(study, file);
   keepPatches({
-    settings: { home },
+    settings: testContext({ home }).settings,
     path: study.path,
     read,
     write: (file: string, text: string) => (kept[file] = text),
