@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 
-const DATA_FOLDERS = ["protocols", "models", "env-layers", "library", "skills", "src"];
-const NOT_DATA = /\.ts$|(^|\/)(__pycache__|\.mypy_cache|\.ruff_cache)\//;
+const DATA_FOLDERS = ["protocols", "models", "env-layers", "library", "skills", "src", "views/styles", "views/scripts"];
+const NOT_DATA = /^(?!views\/).*\.ts$|(^|\/)(__pycache__|\.mypy_cache|\.ruff_cache)\//;
 
 /** The builds of llama.cpp in each flavour. A GPU flavour falls back to the CPU. */
 export const FLAVOURS = {

@@ -14,6 +14,7 @@ import { declareSkills } from "./declare-skills.ts";
 import { declareSlurm } from "./declare-slurm.ts";
 import { declareUpkeep } from "./declare-upkeep.ts";
 import { declareValidators } from "./declare-validators.ts";
+import { declareWeb } from "./declare-web.ts";
 import {
   commonOptions,
   literatureOption,
@@ -82,6 +83,7 @@ export function buildProgram(run: Run): Command {
   declareStudies(program.commandsGroup("Run a study:"), run);
   declareAudit(program, run);
   declareSteering(program.commandsGroup("Watch and steer:"), run);
+  declareWeb(program, run);
   declarePeople(program.commandsGroup("Review and release:"), run);
   declareExchange(program.commandsGroup("Other machines:"), run);
   declareBundle(program, run);

@@ -49,7 +49,7 @@ export async function advance(
   return storedEnd(settings.home, id);
 }
 
-export function isOver({ state }: StudyRecord): boolean {
+export function isOver({ state }: Pick<StudyRecord, "state">): boolean {
   return state === "finished" || state === "abandoned";
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../platform/lock.ts";
 import { type Ending, readCourse } from "../store/course.ts";
-import { placeOf } from "../store/queue.ts";
+import { type Place, placeOf } from "../store/queue.ts";
 import { workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { isOver } from "./advance.ts";
@@ -20,10 +20,17 @@ export function ownerAlive(home: string): boolean {
 
 /** `study.json` cannot know that its study is in the queue again, or that its owner died. */
 export function stateOf(home: string, record: StudyRecord): StudyRecord["state"] {
-  const place = placeOf(home, record.id);
+  return stateAt(record, placeOf(home, record.id), () => ownerAlive(home));
+}
+
+export function stateAt(
+  record: Pick<StudyRecord, "state">,
+  place: Place | undefined,
+  owned: () => boolean,
+): StudyRecord["state"] {
   if (place && !place.claimed && (place.order.revise || !isOver(record))) return "queued";
   if (isOver(record)) return record.state;
-  if (place && ownerAlive(home)) return "running";
+  if (place && owned()) return "running";
   return record.state === "waiting" ? "waiting" : "stopped";
 }
 

@@ -2,11 +2,11 @@ import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFil
 import { dirname } from "node:path";
 
 /** Leaves either the old content or the new, whenever the process dies or the disk fills. */
-export function writeAtomic(path: string, content: string | Uint8Array): void {
+export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}.part`;
   try {
-    const file = openSync(draft, "w");
+    const file = openSync(draft, "w", mode);
     try {
       writeFileSync(file, content);
       fsyncSync(file);

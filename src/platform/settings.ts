@@ -198,6 +198,17 @@ export function parseFlags(options: Record<string, unknown>): Partial<Settings> 
   );
 }
 
+/** The settings among a command's options, as the variables that give them to another command. */
+export function asVariables(options: Record<string, unknown>): Record<string, string> {
+  const given = keys.filter((key) => options[key] !== undefined);
+  return Object.fromEntries(given.map((key) => [variableOf(key), variableValue(key, String(options[key]))]));
+}
+
+/** The other command may run in another folder. */
+function variableValue(key: Key, value: string): string {
+  return ["model", "subjectModel", "wheelhouse", "python"].includes(key) && existsSync(value) ? resolve(value) : value;
+}
+
 function parseSource(read: (key: Key) => unknown, nameOf: (key: Key) => string): Partial<Settings> {
   const entries = keys.flatMap((key) => {
     const value = read(key);

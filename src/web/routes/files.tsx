@@ -1,0 +1,3 @@
+import type { App } from "../pages.tsx";
+
+export function fileRoutes(_app: App): void {}

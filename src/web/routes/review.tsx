@@ -1,0 +1,3 @@
+import type { App } from "../pages.tsx";
+
+export function reviewRoutes(_app: App): void {}
