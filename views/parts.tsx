@@ -109,7 +109,7 @@ export function Tabs({
   return (
     <nav class="tabs" aria-label={label}>
       {tabs.map((tab) => (
-        <a href={tab.href} aria-current={tab.current ? "page" : undefined}>
+        <a class="tab" href={tab.href} aria-current={tab.current ? "page" : undefined}>
           {tab.label}
           {tab.count ? <span class="count">{grouped(tab.count)}</span> : null}
         </a>
