@@ -1,5 +1,6 @@
 import { linesOf } from "../machine/command.ts";
 import { BadInput, Failure } from "../platform/errors.ts";
+import { takenKeys } from "../platform/keys.ts";
 import { selfCommand } from "../platform/self.ts";
 import type { Lab } from "./lab.ts";
 
@@ -37,7 +38,7 @@ export async function runCommand<T>(
   const { home, cache } = lab.settings;
   const child = Bun.spawn(selfCommand(argumentsOf(command)), {
     cwd: home,
-    env: { ...process.env, ...lab.variables, RESEARCH_HOME: home, RESEARCH_CACHE: cache },
+    env: { ...process.env, ...takenKeys, ...lab.variables, RESEARCH_HOME: home, RESEARCH_CACHE: cache },
     stdio: ["ignore", "pipe", "pipe"],
     signal,
   });
