@@ -5,16 +5,15 @@ import { blocks, type Finding } from "../evidence/finding.ts";
 import type { Review } from "../evidence/review.ts";
 import { BadInput } from "../platform/errors.ts";
 import { dismiss } from "../stages/people/dismiss.ts";
+import { findingsSoFar, raiserOf, STATES } from "../stages/people/findings.ts";
 import { Name, Text } from "../stages/people/form.ts";
-import { dayOf, isValidators, reviewerOf } from "../stages/people/said.ts";
-import { filesOf, type Readable, readFindings, readReviews } from "../stages/review/records.ts";
-import { readCourse } from "../store/course.ts";
+import { dayOf, reviewerOf } from "../stages/people/said.ts";
+import { filesOf, readFindings, readReviews } from "../stages/review/records.ts";
 import { findStudy, readRecord } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import { type Cli, oneLine } from "./output.ts";
 import { counted, flagValue } from "./study-files.ts";
 
-const STATES = ["open", "disclosed", "dismissed", "fixed"] as const;
 const MOST_TRIALS = 3;
 
 interface FindingsOptions {
@@ -43,15 +42,6 @@ export async function findings(cli: Cli, idOrPrefix: string, options: FindingsOp
     { id, state, standing: files.record.standing, findings: listed, next },
     [head, ...all.map((finding) => describe(finding, reviews)), next.join("\n")].filter(Boolean).join("\n\n"),
   );
-}
-
-/** A study that has not been through review yet has only the findings for which it was sent back. */
-export function findingsSoFar(files: Readable): Finding[] {
-  const stored = readFindings(files);
-  if (files.record.state === "finished") return stored;
-  const sentBack = Object.values(readCourse(files.path).sentBack).flat(2);
-  const unsettled = sentBack.filter(({ id }) => !stored.some((finding) => finding.id === id));
-  return [...stored, ...new Map(unsettled.map((finding) => [finding.id, finding])).values()];
 }
 
 async function dismissFindings(cli: Cli, id: string, options: FindingsOptions): Promise<void> {
@@ -97,13 +87,6 @@ function describe(finding: Finding, reviews: Review[]): string {
     `  ${oneLine(message)}`,
     ...fields.flatMap(([name, value]) => (value ? `  ${name.padEnd(10)}${oneLine(value)}` : [])),
   ].join("\n");
-}
-
-function raiserOf(finding: Finding, reviews: Review[]): string {
-  const name = reviewerOf(finding, reviews);
-  if (finding.raisedBy === "model") return name ? `the model ${name}` : "a model";
-  if (finding.raisedBy === "person") return name ? `${name}, a person` : "a person";
-  return isValidators(finding) ? "a validator" : "a check";
 }
 
 function nextSteps({ id, stage, standing }: StudyRecord, state: StudyRecord["state"], all: Finding[]): string[] {

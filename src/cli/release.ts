@@ -54,7 +54,7 @@ export async function release(cli: Cli, idOrPrefix: string, options: ReleaseOpti
     ...warnings,
     "Nothing was uploaded. When you submit it, choose pdflatex, and name people as its authors.",
   ];
-  cli.print({ id, standing, release: made.release, source, warnings }, lines.join("\n"));
+  cli.print({ id, standing, release: made.release, source, warnings, missing: made.missing }, lines.join("\n"));
 }
 
 /** Each item is named or answered by itself: no word stands for them all. */

@@ -133,13 +133,14 @@ function isFilled(weakness: unknown): boolean {
   );
 }
 
-/** The form, or else every problem with it. */
-export function checkForm(answers: Answers, paper: UnderReview): { form?: Form; problems: string[] } {
+/** The form, or else every problem with it: in whole sentences, and as `issues` that say which field is meant. */
+export function checkForm(
+  answers: Answers,
+  paper: UnderReview,
+): { form?: Form; problems: string[]; issues: { path: PropertyKey[]; message: string }[] } {
   const { data: form, error } = formSchema(paper).safeParse(answers);
   const place = (path: PropertyKey[]): string =>
     path.map((key, at) => (typeof key === "number" ? `[${key + 1}]` : `${at > 0 ? "." : ""}${String(key)}`)).join("");
-  return {
-    form,
-    problems: (error?.issues ?? []).map(({ path, message }) => `${place(path) || "The form"} ${message}`),
-  };
+  const issues = error?.issues ?? [];
+  return { form, problems: issues.map(({ path, message }) => `${place(path) || "The form"} ${message}`), issues };
 }

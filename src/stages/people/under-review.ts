@@ -17,8 +17,12 @@ export interface UnderReview {
   locate(quote: string, arm?: string): { file: string; quote: string } | undefined;
 }
 
+export function armNames(folder: Pick<Folder, "read">): string[] {
+  return parseJson(folder.read(FILES.contract) ?? "", Arms, FILES.contract).arms.map(({ name }) => name);
+}
+
 export function underReview(folder: Pick<Folder, "record" | "read">): UnderReview {
-  const arms = parseJson(folder.read(FILES.contract) ?? "", Arms, FILES.contract).arms.map(({ name }) => name);
+  const arms = armNames(folder);
   const prose = plainText(sentencesIn(storedDocument(folder)));
   const textOf = (file: string) => ({ file, text: folder.read(file) ?? "" });
   return {
