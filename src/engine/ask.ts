@@ -23,7 +23,8 @@ export function journalledAsk(run: Run, site: Site): Ask {
     }
 
     const send = async () => {
-      const reply = await run.resources.withModel(role, (opened) => opened.ask(request, run.ctx.signal));
+      using live = run.replies.follow(purpose);
+      const reply = await run.resources.withModel(role, (opened) => opened.ask(request, run.ctx.signal, live.watch));
       const { exchanges, ...answer } = await maskSecrets(reply, run.ctx.settings.apiKey);
       run.requireOpen();
       const kept = run.transcript.keep({ key, ...site, purpose, model, exchanges, answer });

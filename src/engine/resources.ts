@@ -24,7 +24,7 @@ export class Resources {
   withModel<T>(role: Role, use: (model: Model) => Promise<T>): Promise<T> {
     const { ctx, shift, budgets } = this;
     const metered = (model: Model) =>
-      use({ ...model, ask: (request, signal) => budgets.within(request, () => model.ask(request, signal)) });
+      use({ ...model, ask: (request, ...rest) => budgets.within(request, () => model.ask(request, ...rest)) });
     return shift.work(() => shift.shelf.use(ctx, this.settingsOf(role), metered), ctx.signal);
   }
 

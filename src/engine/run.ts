@@ -13,6 +13,7 @@ import { Transcript } from "../store/transcript.ts";
 import { Workspace } from "../store/workspace.ts";
 import { Budgets } from "./budgets.ts";
 import type { Engine } from "./engine.ts";
+import { LiveReplies } from "./live-replies.ts";
 import { Reporter } from "./reporter.ts";
 import { Resources } from "./resources.ts";
 import type { Shift } from "./shift.ts";
@@ -23,6 +24,7 @@ export class Run {
   readonly reporter: Reporter;
   readonly resources: Resources;
   readonly transcript: Transcript;
+  readonly replies: LiveReplies;
   /** Model calls that have been sent and not yet answered, by key. */
   readonly asking = new Map<string, Promise<unknown>>();
   course: Course;
@@ -46,6 +48,7 @@ export class Run {
       report: (progress) => this.reporter.progress(progress),
     };
     this.transcript = new Transcript(workspace.path);
+    this.replies = new LiveReplies(settings, record.id);
     this.course = readCourse(workspace.path);
     this.earlierSeconds = record.seconds;
     const spent = { id: record.id, tokens: () => this.transcript.tokens, seconds: () => this.seconds() };
@@ -92,6 +95,7 @@ export class Run {
   async close(): Promise<void> {
     if (this.closed) return;
     this.budgets.close();
+    this.replies.close();
     this.ending.abort(new Interrupted());
     try {
       await this.resources.close();

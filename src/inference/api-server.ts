@@ -5,6 +5,8 @@ import { BadInput, Failure, messageOf } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import { retrying, Transient } from "../platform/retry.ts";
 import type { Settings } from "../platform/settings.ts";
+import { wholeReply } from "./api-stream.ts";
+import type { OnText } from "./backend.ts";
 import type { ModelInfo } from "./model.ts";
 
 /** A large model on a CPU, or a queue in front of it, can take this long. */
@@ -122,8 +124,12 @@ export class ApiServer {
     );
   }
 
-  chat(request: OpenAI.ChatCompletionCreateParamsNonStreaming, signal: AbortSignal): Promise<unknown> {
-    return this.send(this.client.chat.completions.create(request, { signal }));
+  chat(request: OpenAI.ChatCompletionCreateParams, signal: AbortSignal, onText?: OnText): Promise<unknown> {
+    const reply = this.client.chat.completions.create(request, { signal });
+    if (!request.stream) return this.send<unknown>(reply);
+    return this.send(
+      reply.asResponse().then((response) => wholeReply(this.client, response, (soFar) => onText?.(soFar))),
+    );
   }
 
   /** Any request below the base address. The key is taken out of the reply, as it is out of an error. */

@@ -5,7 +5,8 @@ import { hashOf } from "../platform/hash.ts";
 import { isTransientStatus, retrying, Transient } from "../platform/retry.ts";
 import { fill } from "../platform/template.ts";
 import { type ApiServer, type ListedModel, Rejection } from "./api-server.ts";
-import type { Backend, Call, Completion } from "./backend.ts";
+import { Content } from "./api-stream.ts";
+import type { Backend, Call, Completion, OnText } from "./backend.ts";
 import { isLlamaServer, isUnreadableReply, withoutLargeCounts } from "./llama-server.ts";
 import { fitMessages, withInstruction, withoutSystem } from "./messages.ts";
 import type { Message, ModelInfo } from "./model.ts";
@@ -22,10 +23,6 @@ const SMALLEST_CONTEXT = 1024;
 const REASONING_TOKENS = 8192;
 
 const tokens = z.int().optional().catch(undefined);
-const Content = z.union([
-  z.string(),
-  z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
-]);
 const Said = z.object({ content: Content.nullish(), reasoning_content: z.unknown().optional() });
 const Choice = z.object({ message: Said, finish_reason: z.string().nullish() });
 const ChatReply = z.object({
@@ -44,6 +41,7 @@ const OBJECTIONS = {
 };
 type Objection = keyof typeof OBJECTIONS;
 const OVERFLOW = /context.(length|size|window)|too (long|many tokens)/i;
+const ABOUT_STREAM = /\bstream(ing|_options)?\b/i;
 const ABOUT_SCHEMA = /schema|response.format|grammar/i;
 
 export async function openApi(ctx: Context, server: ApiServer): Promise<Backend> {
@@ -66,6 +64,7 @@ class ApiBackend implements Backend {
   private readonly objections = new Set<Objection>();
   private readonly rejectedSchemas = new Set<string>();
   private hasReasoned = false;
+  private streams = true;
 
   constructor(
     private readonly ctx: Context,
@@ -75,8 +74,8 @@ class ApiBackend implements Backend {
     private readonly llamaServer: boolean,
   ) {}
 
-  complete(call: Call, signal: AbortSignal): Promise<Completion> {
-    const attempt = () => this.negotiate(call, signal);
+  complete(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion> {
+    const attempt = () => this.negotiate(call, signal, onText);
     return retrying({ ...this.ctx, signal }, attempt, (cause) => this.server.unavailable(cause));
   }
 
@@ -87,18 +86,28 @@ class ApiBackend implements Backend {
   async close(): Promise<void> {}
 
   /** Ends, because each concession can be made only once. */
-  private async negotiate(call: Call, signal: AbortSignal): Promise<Completion> {
+  private async negotiate(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion> {
     for (;;) {
       const request = this.requestOf(call);
       // Since it was sent, this call or another may have learnt something of the server.
       const outdated = () => hashOf(this.requestOf(call)) !== hashOf(request);
+      const streamed = onText !== undefined && this.streams;
+      const sent = streamed ? { ...request, stream: true as const, stream_options: { include_usage: true } } : request;
       try {
-        const completion = this.completionOf(await this.server.chat(request, signal), request.messages);
+        const completion = this.completionOf(await this.server.chat(sent, signal, onText), request.messages);
         if (!completion.cutOff || !outdated()) return completion;
       } catch (error) {
         if (!(error instanceof Rejection)) throw error;
         if (isUnreadableReply(error)) return this.completionOf({ choices: [{ message: {} }] }, request.messages);
-        if (outdated() || this.concede(error, call)) continue;
+        const refused = streamed && [400, 422, 501].includes(error.status);
+        const namesStream = refused && ABOUT_STREAM.test(error.message);
+        if (!namesStream && (outdated() || this.concede(error, call))) continue;
+        if (refused) {
+          // It may have been the stream that the server objected to all along, and not the schemas.
+          this.streams = false;
+          this.rejectedSchemas.clear();
+          continue;
+        }
         if (!isTransientStatus(error.status)) throw this.server.explain(error);
         throw new Transient(`it answered HTTP ${error.status} (${error.message})`, error.headers);
       }

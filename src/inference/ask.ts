@@ -3,7 +3,7 @@ import { fill } from "../platform/template.ts";
 import type { Backend, Call, Completion } from "./backend.ts";
 import { grammarOf } from "./grammar.ts";
 import { withInstruction } from "./messages.ts";
-import type { Answer, Exchange, Message, Model, Reply, Request } from "./model.ts";
+import type { Answer, Exchange, Message, Model, Reply, Request, Watcher } from "./model.ts";
 import againPrompt from "./prompts/again.md" with { type: "text" };
 import jsonPrompt from "./prompts/json.md" with { type: "text" };
 import { readJson, readText, withoutThinking } from "./reply.ts";
@@ -19,20 +19,22 @@ const QUOTED_CHARACTERS = 6000;
 export function validatingModel(backend: Backend): Model {
   return {
     info: backend.info,
-    ask: (request, signal) => ask(backend, request, signal),
+    ask: (request, signal, watch) => ask(backend, request, signal, watch),
     context: (signal) => backend.contextSize(signal),
     close: () => backend.close(),
   };
 }
 
-async function ask<T>(backend: Backend, request: Request<T>, signal: AbortSignal): Promise<Reply<T>> {
+async function ask<T>(backend: Backend, request: Request<T>, signal: AbortSignal, watch?: Watcher): Promise<Reply<T>> {
+  const onText = watch && ((soFar: string) => watch(soFar, backend.info.name));
   const first = firstCall(request);
   const exchanges: Exchange[] = [];
   let call = first;
   for (;;) {
     signal.throwIfAborted();
     const started = performance.now();
-    const completion = await backend.complete(call, signal);
+    onText?.("");
+    const completion = await backend.complete(call, signal, onText);
     const answer = read(completion, request, call);
     const { cutOff: _, ...exchange } = completion;
     const seconds = (performance.now() - started) / 1000;

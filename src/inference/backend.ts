@@ -22,9 +22,12 @@ export interface Completion {
   completionTokens: number;
 }
 
+/** Takes all of a reply so far. */
+export type OnText = (soFar: string) => void;
+
 export interface Backend {
   readonly info: ModelInfo;
-  complete(call: Call, signal: AbortSignal): Promise<Completion>;
+  complete(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion>;
   contextSize(signal: AbortSignal): Promise<number>;
   close(): Promise<void>;
 }

@@ -40,8 +40,8 @@ export function withFallback(ctx: Context, local: Model, fallback: Fallback): Mo
   const pair = new Pair(ctx, local, fallback);
   return {
     ...local,
-    async ask(request, signal) {
-      const { value: reply, standIn } = await pair.withEither((model) => model.ask(request, signal), signal);
+    async ask(request, signal, watch) {
+      const { value: reply, standIn } = await pair.withEither((model) => model.ask(request, signal, watch), signal);
       return standIn ? { ...reply, exchanges: reply.exchanges.map((exchange) => ({ ...exchange, standIn })) } : reply;
     },
     context: async (signal) => (await pair.withEither((model) => model.context(signal), signal)).value,

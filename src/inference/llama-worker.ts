@@ -8,7 +8,7 @@ import { FreeCores } from "./free-cores.ts";
 import { type Loading, loadModel, type Placed, placeOf, probe, withLoggedCause } from "./llama-load.ts";
 import { fitMessages } from "./messages.ts";
 import { paragraphEnd } from "./reply.ts";
-import { serveCalls } from "./worker.ts";
+import { serveCalls, type Tell } from "./worker.ts";
 
 const MAX_CONTEXT = 32_768;
 const REPEAT_PENALTY = 1.08;
@@ -50,7 +50,7 @@ async function load(loading: Loading) {
   };
 }
 
-async function complete(call: Call): Promise<Completion> {
+async function complete(call: Call, tell: Tell): Promise<Completion> {
   if (!engine) throw new Error("No model is loaded.");
   const { sequence, format } = engine;
   // A token carries the space before its word, so a prefill that ended in one would derail the model.
@@ -61,11 +61,11 @@ async function complete(call: Call): Promise<Completion> {
   const messages = fitMessages(call.messages, { context, reply: call.maxTokens }, count);
   const prompt = format.tokens(messages, begin);
   const limit = Math.min(call.maxTokens, context - prompt.length);
-  const { text, tokens, cutOff } = await generate(engine, prompt, limit, call);
+  const { text, tokens, cutOff } = await generate(engine, prompt, limit, call, (soFar) => tell(() => begin + soFar()));
   return { messages, text: begin + text, cutOff, promptTokens: prompt.length, completionTokens: tokens };
 }
 
-async function generate({ sequence, cores }: Engine, prompt: Token[], limit: number, call: Call) {
+async function generate({ sequence, cores }: Engine, prompt: Token[], limit: number, call: Call, tell: Tell) {
   const reply: Token[] = [];
   const options = await sampling(sequence, call, reply);
   const text = () => sequence.model.detokenize(reply, false, prompt);
@@ -78,6 +78,7 @@ async function generate({ sequence, cores }: Engine, prompt: Token[], limit: num
     cutOff = reply.length >= limit;
     if (cutOff) break;
     reply.push(token);
+    tell(text);
     llama.maxThreads = cores.update() ?? llama.maxThreads;
     if (call.paragraph && paragraphEnd(text()) !== undefined) break;
   }

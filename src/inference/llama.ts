@@ -1,7 +1,7 @@
 import { type Hardware, readHardware } from "../machine/hardware.ts";
 import type { Context } from "../platform/context.ts";
 import { Failure } from "../platform/errors.ts";
-import type { Backend, Call, Completion } from "./backend.ts";
+import type { Backend, Call, Completion, OnText } from "./backend.ts";
 import { type LlamaEngine, LlamaSeat, type LlamaWorker, llamaEngine } from "./llama-seat.ts";
 import { confinedTo } from "./llama-support.ts";
 import type { LlamaCalls } from "./llama-worker.ts";
@@ -64,8 +64,8 @@ export class LlamaBackend implements Backend {
     );
   }
 
-  complete(call: Call, signal: AbortSignal): Promise<Completion> {
-    return this.seated((worker) => worker.call("complete", call, signal), signal);
+  complete(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion> {
+    return this.seated((worker) => worker.call("complete", call, signal, onText), signal);
   }
 
   /** Once it is known, to ask for it does not bring the model back. */

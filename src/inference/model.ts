@@ -51,13 +51,16 @@ export interface ModelInfo {
   backend: "llama.cpp" | "onnx" | "api";
 }
 
+/** Is given all of a reply so far, again and again, and who is writing it. Each new try begins afresh. It must not throw. */
+export type Watcher = (text: string, model: string) => void;
+
 export interface Model {
   readonly info: ModelInfo;
   /**
    * Always validates, and asks again with the error a bounded number of times. A model that keeps answering badly
    * gives `ok: false`; one that cannot be reached throws a `Failure`.
    */
-  ask<T>(request: Request<T>, signal: AbortSignal): Promise<Reply<T>>;
+  ask<T>(request: Request<T>, signal: AbortSignal, watch?: Watcher): Promise<Reply<T>>;
   /** How many tokens a prompt and its reply may hold. A local model is loaded to find out. */
   context(signal: AbortSignal): Promise<number>;
   /** Frees its memory. The next `ask` loads it again. */

@@ -2,11 +2,15 @@ import type { Subprocess } from "bun";
 import { messageOf } from "../platform/errors.ts";
 import { selfCommand } from "../platform/self.ts";
 
+/** Passes on the text of a call that is under way. It is made only if somebody is waiting for it. */
+export type Tell = (soFar: () => string) => void;
+
 /** What a worker offers: functions from one serialisable value to another. */
-type Calls = Record<string, (input: never) => Promise<unknown>>;
+type Calls = Record<string, (input: never, tell: Tell) => Promise<unknown>>;
 type Outcome = { value: unknown } | { error: string };
 
 const STDERR_KEPT = 600;
+const TELL_EVERY_MS = 80;
 
 /** The worker's process ended during a call, or the call threw there. */
 export class WorkerFault extends Error {}
@@ -16,6 +20,7 @@ export class WorkerProcess<C extends Calls> {
   private readonly child: Subprocess<"ignore", "ignore", "pipe">;
   private readonly ended: Promise<Outcome>;
   private deliver: (outcome: Outcome) => void = () => {};
+  private onText: ((soFar: string) => void) | undefined;
 
   constructor(name: "llama" | "embed" | "onnx", env: Record<string, string>) {
     this.child = Bun.spawn(selfCommand(["__worker", name]), {
@@ -23,7 +28,8 @@ export class WorkerProcess<C extends Calls> {
       stdio: ["ignore", "ignore", "pipe"],
       // In a session of its own, the terminal's Ctrl-C does not reach it.
       detached: true,
-      ipc: (outcome: Outcome) => this.deliver(outcome),
+      ipc: (message: Outcome | { soFar: string }) =>
+        "soFar" in message ? this.onText?.(message.soFar) : this.deliver(message),
     });
     this.ended = this.explainEnd();
   }
@@ -37,6 +43,7 @@ export class WorkerProcess<C extends Calls> {
     name: K,
     input: Parameters<C[K]>[0],
     signal: AbortSignal,
+    onText?: (soFar: string) => void,
   ): Promise<Awaited<ReturnType<C[K]>>> {
     signal.throwIfAborted();
     const kill = () => this.child.kill("SIGKILL");
@@ -45,12 +52,14 @@ export class WorkerProcess<C extends Calls> {
       this.deliver = resolve;
     });
     try {
-      this.send({ name, input });
+      this.onText = onText;
+      this.send({ name, input, watched: onText !== undefined });
       const outcome = await Promise.race([answered, this.ended]);
       signal.throwIfAborted();
       if ("error" in outcome) throw new WorkerFault(outcome.error);
       return outcome.value as Awaited<ReturnType<C[K]>>;
     } finally {
+      this.onText = undefined;
       signal.removeEventListener("abort", kill);
     }
   }
@@ -83,9 +92,15 @@ export function serveCalls(calls: Calls): Promise<never> {
   if (!process.send) throw new Error("A worker is started by research itself.");
   if (!process.connected) die();
   process.on("disconnect", die);
-  process.on("message", async ({ name, input }: { name: string; input: never }) => {
+  process.on("message", async ({ name, input, watched }: { name: string; input: never; watched: boolean }) => {
+    let toldAt = -Infinity;
+    const tell: Tell = (soFar) => {
+      if (!watched || performance.now() - toldAt < TELL_EVERY_MS) return;
+      toldAt = performance.now();
+      process.send?.({ soFar: soFar() });
+    };
     try {
-      process.send?.({ value: await calls[name]?.(input) });
+      process.send?.({ value: await calls[name]?.(input, tell) });
     } catch (error) {
       process.send?.({ error: messageOf(error) });
     }

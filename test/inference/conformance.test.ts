@@ -1,7 +1,7 @@
 import { describe } from "bun:test";
 import { join } from "node:path";
 import { temporaryFolder } from "../support/context.ts";
-import { completion, type FakeRequest, serveFakeApi } from "../support/fake-api.ts";
+import { completion, type FakeRequest, serveFakeApi, streamed } from "../support/fake-api.ts";
 import { hasLlamaServer, serveLlama } from "../support/llama-server.ts";
 import { writeRandomGguf } from "../support/random-gguf.ts";
 import { writeRandomOnnx } from "../support/random-onnx.ts";
@@ -29,6 +29,7 @@ async function obey({ schema, begin = "", body }: FakeRequest): Promise<Response
   await Bun.sleep(20);
   const text = schema ? JSON.stringify(valueFor(schema)) : `${begin} wrote draft ${body.seed}.`;
   const limit = Math.floor(Number(body.max_tokens) / 4);
+  if (body.stream) return streamed([...text]);
   return completion(text.slice(0, limit), text.length > limit ? "length" : "stop");
 }
 

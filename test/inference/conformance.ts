@@ -52,6 +52,17 @@ export function conformance(start: () => Subject | Promise<Subject>): void {
     expect((await open()).info).toEqual(model.info);
   });
 
+  test("a watcher sees the reply grow, and the reply is the one that nobody watched", async () => {
+    const request = { ...plan, seed: 5 };
+    const seen: string[] = [];
+    const watched = await model.ask(request, never, (text, name) => seen.push(`${name}: ${text}`));
+    const { text, completionTokens } = (await ask(request)).exchanges[0] ?? {};
+    expect(watched.exchanges).toMatchObject([{ text, completionTokens }]);
+    expect(seen[0]).toBe(`${model.info.name}: `);
+    expect(seen.length).toBeGreaterThan(1);
+    for (const part of seen) expect(`${model.info.name}: ${text}`).toStartWith(part.replace(/\uFFFD+$/, ""));
+  });
+
   test("concurrent calls each get a value of their own schema, at the first try", async () => {
     const ofSeed = (seed: number) => ask({ ...plan, seed, schema: Plan.extend({ seed: z.literal(seed) }) });
     const replies = await Promise.all([1, 2, 3, 4].map(ofSeed));

@@ -22,6 +22,23 @@ export function completion(content: string | null, finishReason = "stop"): Respo
   return Response.json({ object: "chat.completion", choices, usage });
 }
 
+/** A reply as server-sent events. A piece that is no string is sent as it is, and ends the stream there. */
+export function streamed(pieces: Iterable<string | object> | AsyncIterable<string | object>): Response {
+  const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
+  async function* events() {
+    let length = 0;
+    for await (const piece of pieces) {
+      if (typeof piece !== "string") return yield event(piece);
+      length += piece.length;
+      yield event({ choices: [{ index: 0, delta: { content: piece }, finish_reason: null }], usage: null });
+    }
+    yield event({ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] });
+    yield event({ choices: [], usage: { prompt_tokens: 100, completion_tokens: Math.ceil(length / 4) } });
+    yield "data: [DONE]\n\n";
+  }
+  return new Response(events(), { headers: { "content-type": "text/event-stream" } });
+}
+
 /** An OpenAI-compatible server on loopback. A string from `reply` is the model's text; a Response is sent as it is. */
 export function serveFakeApi(
   reply: (request: FakeRequest) => string | Response | Promise<string | Response>,

@@ -1,6 +1,6 @@
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
-import type { Backend, Call, Completion } from "../backend.ts";
+import type { Backend, Call, Completion, OnText } from "../backend.ts";
 import type { ModelInfo } from "../model.ts";
 import { serially, WorkerFault, WorkerProcess } from "../worker.ts";
 import type { OnnxCalls } from "./worker.ts";
@@ -22,8 +22,8 @@ export class OnnxBackend implements Backend {
     private readonly path: string,
   ) {}
 
-  complete(call: Call, signal: AbortSignal): Promise<Completion> {
-    return this.using(({ worker }) => worker.call("complete", call, signal), signal);
+  complete(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion> {
+    return this.using(({ worker }) => worker.call("complete", call, signal, onText), signal);
   }
 
   contextSize(signal: AbortSignal): Promise<number> {

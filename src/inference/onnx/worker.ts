@@ -4,7 +4,7 @@ import { importNative } from "../../platform/native.ts";
 import type { Call, Completion } from "../backend.ts";
 import { fitMessages } from "../messages.ts";
 import { paragraphEnd } from "../reply.ts";
-import { serveCalls } from "../worker.ts";
+import { serveCalls, type Tell } from "../worker.ts";
 import { graphOf, rootOf } from "./files.ts";
 import { Matcher } from "./matcher.ts";
 import { penalise, Sampler } from "./sampler.ts";
@@ -55,7 +55,7 @@ async function load({ path, threads }: { path: string; threads: number }) {
   return { context, hasTemplate: vocabulary.hasTemplate };
 }
 
-async function complete(call: Call): Promise<Completion> {
+async function complete(call: Call, tell: Tell): Promise<Completion> {
   if (!engine) throw new Error("No model is loaded.");
   const { vocabulary, context } = engine;
   // A token carries the space before its word, so a prefill that ended in one would derail the model.
@@ -63,12 +63,19 @@ async function complete(call: Call): Promise<Completion> {
   const count = (messages: Call["messages"]) => vocabulary.tokens(messages, begin).length;
   const messages = fitMessages(call.messages, { context, reply: call.maxTokens }, count);
   const prompt = vocabulary.tokens(messages, begin);
-  const { reply, cutOff } = await generate(engine, prompt, Math.min(call.maxTokens, context - prompt.length), call);
+  const limit = Math.min(call.maxTokens, context - prompt.length);
+  const { reply, cutOff } = await generate(engine, prompt, limit, call, (soFar) => tell(() => begin + soFar()));
   const text = begin + vocabulary.text(reply);
   return { messages, text, cutOff, promptTokens: prompt.length, completionTokens: reply.length };
 }
 
-async function generate({ sequence, vocabulary, ends }: Engine, prompt: number[], limit: number, call: Call) {
+async function generate(
+  { sequence, vocabulary, ends }: Engine,
+  prompt: number[],
+  limit: number,
+  call: Call,
+  tell: Tell,
+) {
   const sampler = new Sampler(call.temperature ?? 0, call.seed);
   const reply: number[] = [];
   let place = call.json && Matcher.of(call.json.grammar);
@@ -83,6 +90,7 @@ async function generate({ sequence, vocabulary, ends }: Engine, prompt: number[]
     if (token === undefined) throw new Error("it gives no number for any token that may come next");
     if (ends.has(token) || reply.length >= limit) return { reply, cutOff: !ends.has(token) };
     reply.push(token);
+    tell(() => vocabulary.text(reply));
     place = place?.after(vocabulary.bytes[token] as Uint8Array);
     const ended = place ? !place.canGoOn : call.paragraph && paragraphEnd(vocabulary.text(reply)) !== undefined;
     if (ended) return { reply, cutOff: false };
