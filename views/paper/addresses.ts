@@ -1,14 +1,12 @@
 import { studyUrl } from "../study-frame.tsx";
 
-/** Where the parts of a paper lead: on the server, or in a static export, which has no page for some. */
+/** Where the parts of a paper lead: on the server, or in a static export. */
 export interface Addresses {
   fact(id: string): string;
   citation(id: string): string;
   image(anchor: string): string;
   /** The values that a figure draws. */
   figure(anchor: string): string;
-  code(arm: string): string | undefined;
-  contract: string;
 }
 
 export function servedAddresses(id: string): Addresses {
@@ -18,7 +16,5 @@ export function servedAddresses(id: string): Addresses {
     citation: (citation) => `${base}/paper/citations/${citation}`,
     image: (anchor) => `${base}/paper/figures/${anchor}/image`,
     figure: (anchor) => `${base}/paper/figures/${anchor}`,
-    code: (arm) => studyUrl(id, "files", "experiment", "methods", `${arm}.py`),
-    contract: `${base}/files/plan/contract.json`,
   };
 }

@@ -47,6 +47,9 @@ export function Paper({ id, document, to = servedAddresses(id), children }: Prop
             {appendices.map(entry)}
           </nav>
           <Authorship />
+          <p class="paper-keys muted" hidden>
+            Tab stops once in each paragraph and table. The arrow keys move among its numbers.
+          </p>
         </div>
         <article class="paper" id="paper">
           <header>
