@@ -23,8 +23,8 @@ interface Props extends Decision {
 
 /** With an obstacle, the fields are shown only to give back what was typed. */
 function DecisionPage({ study, obstacle, path, title, button, children }: Props) {
-  const { refused } = useFilled();
-  const shown = !obstacle || refused !== undefined;
+  const { typed, refused } = useFilled();
+  const shown = !obstacle || Object.values(typed).some(Boolean);
   return (
     <StudyPage study={study} tab="history" title={title}>
       <form class="stack narrow" method="post" action={studyUrl(study.id, "history", path)}>
@@ -53,12 +53,12 @@ export function RevisePage({ arms, asked, ...decision }: Revising) {
   const filled = useFilled();
   const typed = { ...asked, ...filled.typed };
   return (
-    <DecisionPage {...decision} path="revise" title="Revise the paper" button="Revise">
-      <p class="muted">
-        A new version answers people's criticisms, and tries open findings again. This version is kept. The new one
-        needs a review of its own.
-      </p>
-      <FormState value={{ ...filled, typed }}>
+    <FormState value={{ ...filled, typed }}>
+      <DecisionPage {...decision} path="revise" title="Revise the paper" button="Revise">
+        <p class="muted">
+          A new version answers people's criticisms, and tries open findings again. This version is kept. The new one
+          needs a review of its own.
+        </p>
         <Words
           name="comment"
           label="Comment"
@@ -80,8 +80,8 @@ export function RevisePage({ arms, asked, ...decision }: Revising) {
             <small>Usually to writing. A change to a method or the plan makes the results exploratory.</small>
           </div>
         </details>
-      </FormState>
-    </DecisionPage>
+      </DecisionPage>
+    </FormState>
   );
 }
 

@@ -1,24 +1,9 @@
-import type { Child } from "hono/jsx";
-import { MODES } from "../../src/evidence/finding.ts";
-import { capitalised } from "../../src/evidence/words.ts";
-import { allowedScores } from "../../src/stages/people/form.ts";
-import { SCORE_NAMES } from "../../src/stages/people/guidance.ts";
-import { modeInWords } from "../../src/stages/people/said.ts";
-import type {
-  Entry,
-  ReleaseEntry,
-  ReplicationEntry,
-  ReviewEntry,
-  VersionEntry,
-} from "../../src/web/people/timeline.ts";
-import { Badge, Time } from "../parts.tsx";
+import type { Entry, ReleaseEntry, ReplicationEntry, VersionEntry } from "../../src/web/people/timeline.ts";
+import { Badge } from "../parts.tsx";
 import { studyUrl } from "../study-frame.tsx";
+import { Answer, findingUrl, Item } from "./entry.tsx";
 import { FileLink, rawUrl } from "./findings.tsx";
-
-const BEST = Object.fromEntries(SCORE_NAMES.map((name) => [name, Math.max(...allowedScores(name))]));
-
-const findingUrl = (id: string, finding: string): string =>
-  `${studyUrl(id, "findings")}#finding-${encodeURIComponent(finding)}`;
+import { Review } from "./review-entry.tsx";
 
 export function EntryItem({ id, entry }: { id: string; entry: Entry }) {
   switch (entry.kind) {
@@ -48,23 +33,6 @@ export function EntryItem({ id, entry }: { id: string; entry: Entry }) {
   }
 }
 
-function Item({ entry, title, marks, children }: { entry: Entry; title: string; marks?: Child; children: Child }) {
-  return (
-    <li class={`rv-entry rv-${entry.kind}`}>
-      <div class="row">
-        <h3>{title}</h3>
-        {marks}
-        {"at" in entry && (
-          <small>
-            <Time at={entry.at} />
-          </small>
-        )}
-      </div>
-      {children}
-    </li>
-  );
-}
-
 function Version({ id, entry }: { id: string; entry: VersionEntry }) {
   const { paperVersion, current, pdf, letter } = entry;
   return (
@@ -79,84 +47,6 @@ function Version({ id, entry }: { id: string; entry: VersionEntry }) {
         )}
       </p>
     </Item>
-  );
-}
-
-function Review({ id, entry }: { id: string; entry: ReviewEntry }) {
-  const { by, scores, audit, findings, superseded, vouched, unread = [] } = entry;
-  const model = by.kind === "model";
-  const state = (finding: ReviewEntry["findings"][number] | undefined) =>
-    finding && (
-      <a href={findingUrl(id, finding.id)}>
-        <Badge word={finding.state} />
-      </a>
-    );
-  const weaknesses = entry.weaknesses.map((text) => (
-    <>
-      {text} {state(findings.find(({ message }) => message === text))}
-    </>
-  ));
-  const faults = MODES.filter((mode) => audit[mode]).map((mode) => {
-    const notes = findings.filter((one) => one.mode === mode && !entry.weaknesses.includes(one.message));
-    return (
-      <>
-        {capitalised(modeInWords(mode))}.{" "}
-        {notes.map((one) => (
-          <>
-            {one.message} {state(one)}{" "}
-          </>
-        ))}
-      </>
-    );
-  });
-  const marks = (
-    <>
-      {model && <Badge word="raises no standing" />}
-      {superseded && <Badge word="superseded" />}
-      {!vouched && <Badge word="imported, name not checked" tone="warn" />}
-    </>
-  );
-  return (
-    <Item entry={entry} title={`Review by ${model ? "the model " : ""}${by.name}`} marks={marks}>
-      <dl class="rv-scores">
-        {SCORE_NAMES.map((name) => (
-          <div>
-            <dt>{capitalised(name)}</dt>
-            <dd>
-              {scores[name]} <small>of {BEST[name]}</small>
-            </dd>
-          </div>
-        ))}
-      </dl>
-      <p class="serif">{entry.summary}</p>
-      <details id={`review-${entry.id}`} open={!model && !superseded}>
-        <summary>The whole review</summary>
-        <dl class="pairs rv-answers">
-          <Answer label="Strengths" items={entry.strengths} />
-          <Answer label="Weaknesses" items={weaknesses} />
-          <Answer label="Integrity audit" items={faults.length > 0 ? faults : ["No fault was found."]} />
-          <Answer label="Ethics" items={[entry.ethics]} />
-          <Answer label="Reproducibility" items={[entry.reproducibility]} />
-          <Answer label="Language model" items={model ? [] : [entry.usedLlm ? "One helped." : "None was used."]} />
-          <Answer label="Not read" items={unread} />
-        </dl>
-      </details>
-    </Item>
-  );
-}
-
-function Answer({ label, items }: { label: string; items: Child[] }) {
-  const given = items.filter(Boolean);
-  if (given.length === 0) return null;
-  return (
-    <>
-      <dt>{label}</dt>
-      <dd class="stack tight">
-        {given.map((item) => (
-          <p>{item}</p>
-        ))}
-      </dd>
-    </>
   );
 }
 

@@ -40,7 +40,8 @@ export function Refusal() {
     <div class="rv-refusal" tabindex={-1} autofocus>
       <Notice tone="bad" title={refused.error}>
         <p>
-          <Advice text={refused.remedy} /> {marked && "Each is marked below."}
+          {marked && "See the marks below. "}
+          <Advice text={refused.remedy} />
         </p>
       </Notice>
     </div>

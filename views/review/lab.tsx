@@ -26,21 +26,25 @@ export function LabReviewsPage({ awaiting, paging, studies, distributions, agree
             <Problem error={`${id} is left out. ${error}`} remedy={remedy} />
           ))}
           <Figures items={figures} />
-          <h2>Awaiting a person's review</h2>
+          <h2 class="rv-topic">Awaiting a person's review</h2>
           {awaiting.length > 0 ? <Awaiting awaiting={awaiting} /> : <p class="muted">No paper awaits a review.</p>}
           <Pager {...paging} />
-          <h2>Scores</h2>
-          <p class="muted">
-            {studies > 0 ? "A reviewer's latest review of each version counts." : "No study has a review yet."}
-          </p>
+          <div class="rv-topic">
+            <h2>Scores</h2>
+            <p class="muted">
+              {studies > 0 ? "A reviewer's latest review of each version counts." : "No study has a review yet."}
+            </p>
+          </div>
           <div class="columns">{distributions.map(scoresOf)}</div>
           {studies > 0 && (
             <>
-              <h2>Agreement</h2>
-              <p class="muted">
-                Between reviews of the same version of a paper. Alpha is Krippendorff's: 1 is full agreement, and 0 is
-                what chance would give. It is given from {ENOUGH.pairs} pairs on {ENOUGH.papers} papers.
-              </p>
+              <div class="rv-topic">
+                <h2>Agreement</h2>
+                <p class="muted">
+                  Between reviews of the same version of a paper. Alpha is Krippendorff's: 1 is full agreement, and 0 is
+                  what chance would give. It is given from {ENOUGH.pairs} pairs on {ENOUGH.papers} papers.
+                </p>
+              </div>
               <div class="columns">{agreement.map(agreementOf)}</div>
             </>
           )}

@@ -72,10 +72,10 @@ export function form<Data extends object>(app: App, path: string, { load, view, 
     try {
       return (await act(c, typed)) ?? (wantsJson(c) ? c.json({}) : render(c, again()));
     } catch (error) {
-      if (!(error instanceof Failure) || error instanceof Refusal) throw error;
+      if (!(error instanceof Failure)) throw error;
       const problems = error instanceof FieldProblems ? error.problems : {};
       const refused = { error: error.message, remedy: error.remedy, problems };
-      const status = error instanceof BadInput ? 400 : 409;
+      const status = error instanceof Refusal ? error.status : error instanceof BadInput ? 400 : 409;
       return wantsJson(c) ? c.json(refused, status) : render(c, again(refused), status);
     }
   });
