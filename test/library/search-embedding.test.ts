@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { join } from "node:path";
+import { openEmbedder } from "../../src/inference/embedder.ts";
 import { removeWorks } from "../../src/library/remove.ts";
 import {
   BATCH,
@@ -10,11 +11,13 @@ import {
   embedLibrary,
   lockPath,
 } from "../../src/library/search/embedding.ts";
-import { VectorStore, vectorFolder, workIds } from "../../src/library/search/vector-store.ts";
+import { textOf, VectorStore, vectorFolder, workIds } from "../../src/library/search/vector-store.ts";
+import { readStarter } from "../../src/library/starter.ts";
 import { Interrupted } from "../../src/platform/errors.ts";
+import { sha256 } from "../../src/platform/hash.ts";
 import { tryLock } from "../../src/platform/lock.ts";
 import { cleanUp, failureOf, procFile, until, workersOf } from "../inference/support.ts";
-import { temporaryFolder } from "../support/context.ts";
+import { temporaryFolder, testContext } from "../support/context.ts";
 import { fillers, sampleLibrary, withEmbedder } from "./search-support.ts";
 
 type Lab = ReturnType<typeof sampleLibrary>;
@@ -46,6 +49,31 @@ withEmbedder("an interrupted run keeps its batches, and the next follows additio
   expect(progress(lab)).toEqual([BATCH + 9]);
   using store = VectorStore.open(lab.ctx.settings, lab.library);
   expect(store?.ids()).toEqual(workIds(lab.library));
+});
+
+withEmbedder("the cache keeps a shipped text's vector and no other, and changes no vector", async () => {
+  const shared = testContext();
+  await (await openEmbedder(shared)).close();
+  const cache = temporaryFolder();
+  const filter = (path: string) => !/vectors-v1|\.(lock|part)$/.test(path);
+  cpSync(join(shared.settings.cache, "embedder"), join(cache, "embedder"), { recursive: true, filter });
+  const kept = join(cache, "embedder", readdirSync(join(cache, "embedder"))[0] ?? "", "vectors-v1");
+  const shipped = readStarter().works.slice(0, 1);
+  async function inNewHome() {
+    await using lab = sampleLibrary({ cache });
+    await lab.add(cars, ...shipped.map(({ title, summary }) => ({ key: "shipped", title, abstract: summary })));
+    await embed(lab);
+    using store = VectorStore.open(lab.ctx.settings, lab.library);
+    return [...(store?.vectorsOf(workIds(lab.library)).values() ?? [])];
+  }
+  const first = await inNewHome();
+  expect(first).toHaveLength(2);
+  expect(readdirSync(kept)).toEqual(shipped.map(textOf).map(sha256));
+  expect(await inNewHome()).toEqual(first);
+  // A file in its place stops root too.
+  rmSync(kept, { recursive: true });
+  writeFileSync(kept, "");
+  expect(await inNewHome()).toEqual(first);
 });
 
 withEmbedder("a second writer waits for the first", async () => {

@@ -1,7 +1,7 @@
 import { SQLiteError } from "bun:sqlite";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { embedderDownloadBytes, openEmbedder } from "../../inference/embedder.ts";
+import { embedderDownloadBytes, openEmbedder, type TextEmbedder } from "../../inference/embedder.ts";
 import { hubOffline } from "../../inference/hub.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
@@ -9,6 +9,7 @@ import { tryLock } from "../../platform/lock.ts";
 import { selfCommand } from "../../platform/self.ts";
 import type { Settings } from "../../platform/settings.ts";
 import { type Library, openLibrary } from "../library.ts";
+import { readStarter } from "../starter.ts";
 import { isDamage, textOf, VectorStore, vectorFolder, workIds } from "./vector-store.ts";
 
 export const BATCH = 64;
@@ -111,6 +112,7 @@ async function embedPending(ctx: Context, library: Library, store: VectorStore):
   const { total, pending, gone } = compare(library, store);
   store.remove(gone);
   if (pending.length === 0) return false;
+  const shipped = new Set(readStarter().works.map(textOf));
   const embedder = await openEmbedder(ctx);
   try {
     for (let start = 0; start < pending.length; start += BATCH) {
@@ -118,7 +120,11 @@ async function embedPending(ctx: Context, library: Library, store: VectorStore):
         const work = library.byId(id);
         return work ? [{ id, text: textOf(work) }] : [];
       });
-      const vectors = await embedder.embedUncached(batch.map(({ text }) => text));
+      const vectors = await vectorsOf(
+        embedder,
+        batch.map(({ text }) => text),
+        shipped,
+      );
       store.add(batch.map((row, index) => ({ ...row, vector: vectors[index] as Float32Array })));
       reportProgress(ctx, Math.min(total, total - pending.length + start + BATCH), total);
     }
@@ -126,6 +132,18 @@ async function embedPending(ctx: Context, library: Library, store: VectorStore):
     await embedder.close();
   }
   return true;
+}
+
+/** The shipped texts are the same in every home, so their vectors are kept in the cache. The lab's own stay out of it. */
+async function vectorsOf(embedder: TextEmbedder, texts: string[], shipped: Set<string>): Promise<Float32Array[]> {
+  const common = texts.filter((text) => shipped.has(text));
+  // A cache that cannot be read or written only costs time, and any other failure comes again below.
+  const cached = await embedder.embed(common).catch(() => []);
+  const vectors = new Map(cached.map((vector, index) => [common[index], vector]));
+  const rest = texts.filter((text) => !vectors.has(text));
+  const computed = rest.length > 0 ? await embedder.embedUncached(rest) : [];
+  for (const [index, vector] of computed.entries()) vectors.set(rest[index], vector);
+  return texts.map((text) => vectors.get(text) as Float32Array);
 }
 
 function compare(library: Library, store?: VectorStore): { total: number; pending: number[]; gone: number[] } {
