@@ -2,23 +2,43 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Param, Part } from "../evidence/part.ts";
 import { parseRecipe } from "../evidence/recipe.ts";
+import { sha256 } from "../platform/hash.ts";
 import { badManifest, checkedIn, readToml, validated } from "./manifest.ts";
 import type { Protocol } from "./protocol.ts";
 import { definedNames, moduleName } from "./python-source.ts";
 
 const MANIFEST = /^# \/\/\/ part\n((?:#.*\n)*?)# \/\/\/$/m;
 const DOCSTRING = /^\s*"""[\s\S]*?"""/;
+// Made once, since zod compiles each new schema on its first use.
+const StrictPart = Part.strict();
+
+type Parts = Pick<Protocol, "parts" | "modules">;
+type File = { path: string; text: string };
+
+/** A study loads its protocol dozens of times. The files are read each time, and parsed only if they are new. */
+const parsed = new Map<string, Parts>();
+const MOST_PARSED = 64;
 
 /** Reads `parts/*.py` of each folder. A file whose name starts with `_` is a helper, which parts may import. */
-export function loadParts(folders: string[]): Pick<Protocol, "parts" | "modules"> {
+export function loadParts(folders: string[]): Parts {
+  const files = folders
+    .flatMap(partFiles)
+    .map((path) => ({ path, text: readFileSync(path, "utf8").replaceAll("\r\n", "\n") }));
+  const key = sha256(JSON.stringify(files));
+  const parts = parsed.get(key) ?? parseParts(files);
+  if (parsed.size >= MOST_PARSED) parsed.clear();
+  parsed.set(key, parts);
+  return structuredClone(parts);
+}
+
+function parseParts(files: File[]): Parts {
   const paths = new Map<string, string>();
   const modules: Protocol["modules"] = {};
   const loaded: { part: Part; path: string }[] = [];
-  for (const path of folders.flatMap(partFiles)) {
+  for (const { path, text } of files) {
     const module = moduleName(basename(path, ".py"));
     if (paths.has(module)) throw badManifest(path, `${paths.get(module)} has the same name.`);
     paths.set(module, path);
-    const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
     modules[module] = text.replace(MANIFEST, "").replace(DOCSTRING, "");
     if (!module.startsWith("_")) loaded.push({ part: readPart(path, module, text), path });
   }
@@ -40,7 +60,7 @@ function readPart(path: string, module: string, text: string): Part {
   // Blank lines stand in for what comes before, so that an error's line number is the file's.
   const padding = "\n".repeat(text.slice(0, block.index).split("\n").length);
   const fields = readToml(path, padding + (block[1] ?? "").replace(/^# ?/gm, ""));
-  const part = validated(path, Part.strict(), { ...fields, name: module.replaceAll("_", "-") });
+  const part = validated(path, StrictPart, { ...fields, name: module.replaceAll("_", "-") });
   if (!definedNames(text).includes(module)) throw badManifest(path, `it does not define the function \`${module}\`.`);
   if (part.kind === "wrapper" && !part.slots.base) throw badManifest(path, "a wrapper needs a slot `base`.");
   for (const [name, param] of Object.entries(part.params)) {

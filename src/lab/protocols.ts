@@ -14,6 +14,8 @@ import { loadParts } from "./parts.ts";
 import { Family, type Protocol, ProtocolManifest } from "./protocol.ts";
 import { fileHashes, frozenHashes, requireUnchanged } from "./protocol-frozen.ts";
 
+const StrictManifest = ProtocolManifest.strict();
+
 /** `shared.toml` of an included folder. Its conditions are scored by each protocol's own metric. */
 const Shared = z.strictObject({
   version: z.literal(1),
@@ -90,7 +92,7 @@ function loadProtocol(name: string, roots: string[]): Protocol {
   if (!existsSync(path)) throw badManifest(own, "it has no protocol.toml, and no shipped protocol has its name.");
   const rival = additions.map((folder) => join(folder, "protocol.toml")).find((file) => existsSync(file));
   if (rival) throw badManifest(rival, "a shipped protocol has this name. Give your folder another.");
-  const manifest = readManifest(path, ProtocolManifest.strict());
+  const manifest = readManifest(path, StrictManifest);
   if (manifest.name !== name)
     throw badManifest(path, `its name is \`${manifest.name}\`, but its folder's is \`${name}\`.`);
   const included = manifest.include === undefined ? [] : foldersOf(manifest.include);

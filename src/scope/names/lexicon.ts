@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Protocol } from "../../lab/protocol.ts";
 import { isTabular } from "../../lab/protocol.ts";
+import { type Spellings, spellingsOf } from "./spelling.ts";
 import outsideFile from "./vocabulary/outside.toml";
 import paraphrasesFile from "./vocabulary/paraphrases.toml";
 import phrasingFile from "./vocabulary/phrasing.toml";
@@ -52,7 +53,7 @@ export interface Lexicon {
   /** The stems of the words that the protocols' names and the pairings are made of. */
   jargon: Set<string>;
   /** What a misspelt word may have been. */
-  spellings: Word[];
+  spellings: Spellings;
 }
 
 const phrases = z.string().transform((text) => text.split(",").map((phrase) => phrase.trim()));
@@ -124,7 +125,9 @@ export function lexiconOf(protocols: Protocol[], others: Protocol[] = []): Lexic
     glosses: new Map(offered.map((item) => [item.sense, glossOf(item, descriptions)])),
     loose,
     jargon: new Set([...several.flatMap(({ words }) => words.map(({ stem }) => stem)), ...stemsOf(single), ...spoken]),
-    spellings: [...[...names.values(), ...loose.values()].map(({ phrase }) => phrase), ...single].flatMap(wordsOf),
+    spellings: spellingsOf(
+      [...[...names.values(), ...loose.values()].map(({ phrase }) => phrase), ...single].flatMap(wordsOf),
+    ),
   };
 }
 

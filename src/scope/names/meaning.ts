@@ -45,7 +45,7 @@ function indexOf(entries: Entry[], embedder: Embedder): Index {
     const vectors = await embedded;
     return (await embedder.embed(texts)).map((vector) =>
       entries
-        .map((entry, at) => ({ entry, similarity: dot(vector, vectors[at] ?? []) }))
+        .map((entry, at) => ({ entry, similarity: dot(vector, vectors[at] as Float32Array) }))
         .reduce((best, next) => (next.similarity > best.similarity ? next : best)),
     );
   };
@@ -57,8 +57,8 @@ export async function nearest(index: Index, text: string): Promise<Neighbour> {
   return neighbour;
 }
 
-function dot(a: Float32Array, b: ArrayLike<number>): number {
+function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
   return sum;
 }

@@ -5,14 +5,25 @@ const SHORTEST = 5;
 /** From this length a word may have two slips, of some kinds. */
 const LONG = 8;
 
-/** Reads an unknown word as the known one that is a slip of the finger away. The first of `known` wins a tie. */
-export function corrected(words: Word[], known: Word[]): Word[] {
-  const stems = new Set(known.map(({ stem }) => stem));
+export interface Spellings {
+  stems: Set<string>;
+  /** The words that are long enough to be mistyped, each once, by their first letter. */
+  byInitial: Map<string | undefined, Word[]>;
+}
+
+export function spellingsOf(known: Word[]): Spellings {
+  const distinct = [...Map.groupBy(known, ({ text }) => text).values()].flatMap((same) => same.slice(0, 1));
+  const long = distinct.filter(({ key }) => key.length >= SHORTEST);
+  return { stems: new Set(known.map(({ stem }) => stem)), byInitial: Map.groupBy(long, ({ key }) => key[0]) };
+}
+
+/** Reads an unknown word as the known one that is a slip of the finger away. The first known word wins a tie. */
+export function corrected(words: Word[], { stems, byInitial }: Spellings): Word[] {
   return words.map((word) => {
     if (word.lower.length < SHORTEST || isPlain(word) || stems.has(word.stem)) return word;
     // A short word that is one letter from a plain one is more likely a word of its own: "apple", "apply".
     const likely = (other: Word) => word.key.length > SHORTEST || !isPlain(other) || other.key.length > word.key.length;
-    const near = known.filter((other) => other.key[0] === word.key[0] && other.key.length >= SHORTEST && likely(other));
+    const near = (byInitial.get(word.key[0]) ?? []).filter(likely);
     const within = (most: number) =>
       near.find((other) => Math.min(slips(word.key, other.key), slips(word.lower, other.lower)) <= most);
     const meant = within(1) ?? (word.key.length >= LONG ? near.find((other) => isScrambled(word, other)) : undefined);
