@@ -1,14 +1,17 @@
-import studentCdf from "@stdlib/stats-base-dists-t-cdf";
-import studentQuantile from "@stdlib/stats-base-dists-t-quantile";
+// Loaded on first use: they are 400 modules, and most commands only want `sum` from here.
+let studentCdf: typeof import("@stdlib/stats-base-dists-t-cdf") | undefined;
+let studentQuantile: typeof import("@stdlib/stats-base-dists-t-quantile") | undefined;
 
 /** The library takes no infinite degrees of freedom. At this many, t is the normal to six digits. */
 const NORMAL_DF = 1e7;
 
 export function tCdf(x: number, df: number): number {
+  studentCdf ??= require("@stdlib/stats-base-dists-t-cdf") as NonNullable<typeof studentCdf>;
   return studentCdf(x, Math.min(df, NORMAL_DF));
 }
 
 export function tQuantile(p: number, df: number): number {
+  studentQuantile ??= require("@stdlib/stats-base-dists-t-quantile") as NonNullable<typeof studentQuantile>;
   return studentQuantile(p, Math.min(df, NORMAL_DF));
 }
 

@@ -6,7 +6,7 @@ import { countingNoise, itemNoise, jackknife, type Paired } from "./paired.ts";
 /** Seeds are not added for less than this gain in the standard error. */
 const WORTHWHILE = 1.03;
 /** A pilot that looks quiet by luck would plan too few seeds, so its variance is taken at an upper confidence limit. */
-const CAUTION = normalQuantile(0.8);
+const CAUTION = 0.8;
 /** With fewer degrees of freedom for seeds, no limit makes up for that luck, and the most seeds allowed are run. */
 const TRUSTED_DF = 5;
 
@@ -130,7 +130,7 @@ function forecast(parts: PilotNoise[], { seeds, datasets }: Size): Component {
 /** By Wilson and Hilferty's approximation to chi-squared. */
 function upperLimit({ variance, df }: Component): number {
   const spread = 2 / (9 * df);
-  return variance / (1 - spread - CAUTION * Math.sqrt(spread)) ** 3;
+  return variance / (1 - spread - normalQuantile(CAUTION) * Math.sqrt(spread)) ** 3;
 }
 
 function range(first: number, last: number): number[] {

@@ -39,11 +39,14 @@ def main() -> None:
     sandbox = Sandbox(json.loads(sys.argv[1]))
     sandbox.enter()
     libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+    # Imports leave almost no garbage, and looking for it takes a tenth of their time.
+    gc.disable()
     for module in ["method_host", *sys.argv[2:]]:
         importlib.import_module(module)
     del sys.argv[1:]
     # Else each child's first collection would copy every page that it shares with this process.
     gc.freeze()
+    gc.enable()
     control = socket.socket(fileno=0)
     while descriptors := socket.recv_fds(control, 1, 3)[1]:
         child = os.fork()
