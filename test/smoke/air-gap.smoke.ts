@@ -2,6 +2,7 @@ import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runProcess } from "../support/process.ts";
+import { writeRandomGguf } from "../support/random-gguf.ts";
 import { ELSEWHERE, Gap, missingTools } from "./gap.ts";
 
 const executable = resolve(process.env.SMOKE_EXECUTABLE ?? join(import.meta.dir, "../../dist/research"));
@@ -56,8 +57,15 @@ describe.skipIf(missingTools.length > 0)("across an air gap", () => {
     expect(await json("doctor")).toMatchObject({ ok: true });
   });
 
+  // With the test model, the battery would take longer than the study.
+  test("a model takes the battery, with no outgoing call", async () => {
+    await writeRandomGguf(join(gap.folder, "random.gguf"));
+    expect(await json("models", "check", "random.gguf")).toMatchObject({ abilities: { code: false, judge: false } });
+  });
+
   test("a topic becomes a PDF that verifies, with no outgoing call", async () => {
-    const { stdout, programs } = await inGap("./research", "start", "--topic", TOPIC, "--data", "phoneme", "--json");
+    const options = ["--topic", TOPIC, "--data", "phoneme", "--abilities", "none", "--json"];
+    const { stdout, programs } = await inGap("./research", "start", ...options);
     const [study] = JSON.parse(stdout);
     expect(study).toMatchObject({ state: "finished", standing: "draft" });
     expect(study.tokens).toBeGreaterThan(0);
