@@ -19,6 +19,13 @@ export function declareWeb(program: Command, run: Run): void {
     );
   withOptions(serve, modelOptions(), trialOptions(), [literatureOption()]);
 
+  program
+    .command("site")
+    .description("write all studies, failures included, as static pages that the lab can publish")
+    .argument("<folder>", "a new or empty folder, or an earlier export to replace", notBlank)
+    .option("--passages", "also publish the library's passages that back each citation")
+    .action((folder, options) => run(async (cli) => (await import("./site.ts")).site(cli, folder, options)));
+
   const tokens = program.command("tokens").description("give people their own way into the web pages");
   tokens
     .command("add")
