@@ -19,6 +19,11 @@ export function DatasetPage(view: DatasetView) {
   return (
     <ResourcePage tab="data" title={name}>
       <Heading title={name} note={sentence(view.description)}>
+        {!protocol && (
+          <a class="button" href={`/data/upload?${new URLSearchParams({ name, target, replace: "yes" })}`}>
+            Upload it again
+          </a>
+        )}
         {readers.length > 0 && (
           <a class="button primary" href={start}>
             Start a study on it

@@ -9,7 +9,7 @@ export function workUrl(key: string): string {
   return `/library/work?${new URLSearchParams({ key })}`;
 }
 
-export function LibraryPage({ query, counts, works, notice, paging }: LibraryList) {
+export function LibraryPage({ query, counts, works, notice, embedding, paging }: LibraryList) {
   const note = `What studies read, and all that papers may cite: ${grouped(counts.works)} works, ${grouped(counts.fullText)} with full text.`;
   return (
     <Page title="Library">
@@ -27,9 +27,11 @@ export function LibraryPage({ query, counts, works, notice, paging }: LibraryLis
                 <p>
                   <Advice text={notice} />
                 </p>
-                <Action to="/library/embed" fields={{ q: query }}>
-                  Embed the library
-                </Action>
+                {!embedding && (
+                  <Action to="/library/embed" fields={{ q: query }}>
+                    Embed the library
+                  </Action>
+                )}
               </div>
             </Notice>
           )}

@@ -6,6 +6,8 @@ import { Awaited, Section } from "./frame.tsx";
 import { Gpus, Leases } from "./gpus.tsx";
 import { Queue } from "./queue.tsx";
 
+const gib = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+
 export function MachinePage(machine: MachineView) {
   const { queue, gpus, leases, executor, tasks, doctor } = machine;
   return (
@@ -50,7 +52,7 @@ function Readings({ cores, load, memory, disks, offline, offlineLock }: MachineV
   const why = offlineLock ? `locked by the administrator (${offlineLock})` : "as the settings ask";
   const items = [
     { label: "Cores", value: cores, note: `load ${load.toFixed(1)}` },
-    { label: "Memory", value: formatBytes(memory.bytes), note: `${formatBytes(memory.freeBytes)} free` },
+    { label: "Memory", value: gib(memory.bytes), note: `${gib(memory.freeBytes)} free` },
     { label: "Free in the home", value: formatBytes(disks.home.freeBytes), note: disks.home.path },
     { label: "Free in the cache", value: formatBytes(disks.cache.freeBytes), note: disks.cache.path },
     {

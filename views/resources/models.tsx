@@ -9,7 +9,7 @@ const ABILITIES =
 export function ModelsPage({ models, catalogue, chosen, measured, unreadable }: ModelList) {
   const note = chosen
     ? `The settings name ${chosen}, so studies use that.`
-    : "The best come first. The default is the best that fits this machine; until it is downloaded, studies take one that is.";
+    : "The best come first. A study takes the best that fits and is downloaded, or else downloads the default.";
   return (
     <ResourcePage tab="models">
       <Heading title="Models" note={note} />

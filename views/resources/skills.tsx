@@ -55,7 +55,7 @@ export function SkillPage({ name, description, category, layer, own, text, files
   const link = useLink();
   return (
     <ResourcePage tab="skills" title={name}>
-      <article class="stack res-form">
+      <article class="stack res-text">
         <Heading title={name} note={description} />
         <p class="row">
           <Badge word={category} />

@@ -106,7 +106,11 @@ async function datasetView(c: Visit): Promise<DatasetView> {
   const readers = protocolsOf(lab).flatMap((one) => (reads(one, entry.task) ? one.name : []));
   const stamp = own ? [own.hash, changedAt(own.path)] : preparedFiles(lab, name);
   if (stamp.length === 0) return { ...entry, readers, content: null };
-  const command = { name: ["data", "show"], flags: { protocol: entry.protocol ?? "" }, operands: [name] };
+  const command = {
+    name: ["data", "show"],
+    flags: { protocol: entry.protocol ?? "", offline: true },
+    operands: [name],
+  };
   const { value, ...rest } = await later<Content>(c, { command, stamp, seconds: () => Number.POSITIVE_INFINITY });
   return { ...entry, readers, content: { ...rest, value: value && contentOf(value) } };
 }

@@ -40,7 +40,7 @@ export function perLab<T>(make: (lab: Lab) => T): (lab: Lab) => T {
 const entriesOf = perLab(() => new Recent<Entry>(REMEMBERED));
 
 /**
- * Runs a command that only lists, offline, once for all who ask. A page is drawn without waiting for it, and then asks again
+ * Runs a command that only lists, once for all who ask. A page is drawn without waiting for it, and then asks again
  * with `?wait=yes`. A program always waits.
  */
 export async function later<T>(c: Visit, { command, stamp, seconds }: Asking<T>): Promise<Later<T>> {
@@ -49,7 +49,7 @@ export async function later<T>(c: Visit, { command, stamp, seconds }: Asking<T>)
   const entry = entries.get(key) ?? entries.set(key, { answer: { value: null, failure: null }, expires: 0 });
   const ask = async () => {
     try {
-      const value = await runCommand<T>({ ...lab, variables: { ...lab.variables, RESEARCH_OFFLINE: "true" } }, command);
+      const value = await runCommand<T>(lab, command);
       entry.answer = { value, failure: null };
       entry.expires = performance.now() + 1000 * seconds(value);
     } catch (cause) {

@@ -2,6 +2,7 @@ import { LibraryPage, LibraryUploadPage } from "../../../views/resources/library
 import { WorkPage } from "../../../views/resources/work.tsx";
 import { aliasesOf } from "../../library/browse.ts";
 import type { Count, Library } from "../../library/library.ts";
+import { isRunning } from "../../library/search/embedding.ts";
 import type { Work } from "../../library/work.ts";
 import { renderBibtex } from "../../paper/bibtex.ts";
 import { clipped, paragraphsOf, referenceOf } from "../../stages/survey/passages.ts";
@@ -33,6 +34,8 @@ export interface LibraryList {
   works: Listed[];
   /** Why the search was by keyword only. */
   notice: string | null;
+  /** Whether some process is embedding the library now. */
+  embedding: boolean;
   paging: Paging;
 }
 
@@ -69,15 +72,16 @@ async function libraryList(c: Visit): Promise<LibraryList> {
   const { lab } = c.var;
   const query = (c.req.query("q") ?? "").slice(0, MOST_QUERY);
   const counts = await readLibrary(lab, (library) => library.count());
+  const embedding = isRunning(lab.settings);
   if (query.trim()) {
     const { hits, notice } = await searchLibrary(lab, query, PAGE_SIZE);
     const works = hits.map(({ work }) => listed(work));
-    return { query, counts, works, notice, paging: { page: 1, pages: 1, total: works.length } };
+    return { query, counts, works, notice, embedding, paging: { page: 1, pages: 1, total: works.length } };
   }
   const pages = Math.max(1, Math.ceil(counts.works / PAGE_SIZE));
   const paging = { page: numberIn(c, "page", 1, pages), pages, total: counts.works };
   const works = await readLibrary(lab, (library) => latest(library, (paging.page - 1) * PAGE_SIZE));
-  return { query: "", counts, works: works.map(listed), notice: null, paging };
+  return { query: "", counts, works: works.map(listed), notice: null, embedding, paging };
 }
 
 function latest({ db }: Library, skipped: number): Work[] {

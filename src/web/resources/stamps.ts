@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { codeOf } from "../../platform/system-errors.ts";
 
 export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).sort() : [];
@@ -11,9 +12,14 @@ export function changedAt(path: string): number | undefined {
 
 /** Changes when anything in the folder does, down to that depth. */
 export function stampOf(path: string, depth: number): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  const inside = depth > 0 && stats?.isDirectory() ? readdirSync(path).filter((name) => !name.startsWith(".")) : [];
-  return [stats?.ctimeMs, ...inside.map((name) => stampOf(join(path, name), depth - 1))].join();
+  try {
+    const stats = statSync(path);
+    const inside = depth > 0 && stats.isDirectory() ? readdirSync(path).filter((name) => !name.startsWith(".")) : [];
+    return [stats.ctimeMs, ...inside.map((name) => stampOf(join(path, name), depth - 1))].join();
+  } catch (error) {
+    // Whatever reads the folder says what is wrong with it.
+    return String(codeOf(error));
+  }
 }
 
 /** Reads again only when the stamp has changed. */
