@@ -60,15 +60,10 @@ export function contractOf(study: OpenStudy): Contract | undefined {
 /** Undefined until the arms are frozen. While trials are still to come, parts of `results` are null, and the rest may change. */
 export async function resultsOf(study: OpenStudy): Promise<{ contract: Contract; results: Results } | undefined> {
   const [ledger, contract] = [await ledgerOf(study), contractOf(study)];
-  const results = contract && resultsAt(ledger, contract);
-  return results && { contract, results };
-}
-
-/** For a page that shows the trials too, which must be those of the same moment. */
-export function resultsAt(ledger: Ledger, contract: Contract): Results | undefined {
+  if (!contract) return undefined;
   if (analysed.get(ledger)?.contract !== contract && ledger.events.some(({ type }) => type === "freeze"))
     analysed.set(ledger, { contract, results: analyse(contract, ledger.events) });
-  return analysed.get(ledger)?.results;
+  return analysed.get(ledger);
 }
 
 async function catchUp(workspace: string, before: Progress | undefined): Promise<Progress | undefined> {

@@ -96,10 +96,12 @@ function Change({ id, alone, path, change, diff }: FileChange & { id: string; al
       ))}
       <p class="row muted">
         {diff === "binary" && <span>It is not text.</span>}
-        {diff === "large" && <span>It is too large to compare here. git diff, in the study's folder, shows it.</span>}
+        {diff === "large" && (
+          <span>{alone ? "It is too large to compare here. Use git in the study's folder." : "It is large."}</span>
+        )}
         {lines?.hunks.length === 0 && <span>It is empty, or only the ends of its lines changed.</span>}
         {lines && lines.more > 0 && <span>{grouped(lines.more)} more lines are not shown.</span>}
-        {!alone && (diff === "large" || !!lines?.more) && <a href={whole}>{lines ? "Show more" : "Try it alone"}</a>}
+        {!alone && (diff === "large" || !!lines?.more) && <a href={whole}>{lines ? "Show more" : "Compare it"}</a>}
         {change !== "removed" && <a href={fileUrl(id, path)}>The file as it is now</a>}
       </p>
     </details>

@@ -28,8 +28,8 @@ export function TranscriptPage({ study, purpose, purposes, calls, paging }: OfSt
                 <th>Purpose</th>
                 <th class="optional">Role</th>
                 <th class="optional">Model</th>
-                <th class="number optional">Read</th>
-                <th class="number">Tokens written</th>
+                <th class="number optional">Tokens in</th>
+                <th class="number">Tokens out</th>
                 <th class="number optional">Time</th>
               </tr>
             </thead>

@@ -1,7 +1,8 @@
 import { capitalised } from "../../src/evidence/words.ts";
 import { moved } from "../../src/paper/plots/values.ts";
-import type { Axes, Charts, Point } from "../../src/web/trials/charts.ts";
+import type { Charts } from "../../src/web/trials/charts.ts";
 import type { Names } from "../../src/web/trials/names.ts";
+import type { Axes, Point, Training } from "../../src/web/trials/training.ts";
 import { Notice } from "../parts.tsx";
 import { Intervals } from "./intervals.tsx";
 import { domainOf, LineChart, Swatch } from "./lines.tsx";
@@ -16,8 +17,11 @@ export function Measured({ charts, names }: Props) {
   return (
     <>
       {charts.provisional && (
-        <Notice tone="warn" title="Provisional: the grid is not complete">
-          <p>A score or an interval appears once all of its trials have run. Nothing here is a verdict.</p>
+        <Notice tone="warn" title="Provisional">
+          <p>
+            Trials that the contract calls for have not run. A score or an interval appears once all of its own have.
+            Nothing here is a verdict.
+          </p>
         </Notice>
       )}
       {charts.exploratory && (
@@ -27,7 +31,7 @@ export function Measured({ charts, names }: Props) {
       )}
       <Scores charts={charts} names={names} />
       {charts.intervals.length > 0 && <Intervals charts={charts} names={names} />}
-      {charts.training && <Training {...charts.training} names={names} />}
+      {charts.training && <Panels {...charts.training} names={names} />}
     </>
   );
 }
@@ -56,6 +60,8 @@ function Scores({ charts: { metric, scores, levels, condition, dataset }, names 
         <small>
           On sealed rows, averaged over seeds{dataset ? `, on ${dataset}` : " and data sets"}; {metric.better} is
           better.
+          {scores.some(({ byLevel }) => byLevel.includes(null)) &&
+            " There is no score where a trial failed or has not run."}
         </small>
       </div>
       <div class="trial-scores">
@@ -100,7 +106,7 @@ function Scores({ charts: { metric, scores, levels, condition, dataset }, names 
   );
 }
 
-function Training({ axes, panels, more, names }: NonNullable<Charts["training"]> & { names: Names }) {
+function Panels({ axes, panels, more, names }: Training & { names: Names }) {
   const arms = [...new Set(panels.flatMap(({ byArm }) => Object.keys(byArm)))];
   return (
     <section class="card stack">

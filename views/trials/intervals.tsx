@@ -65,11 +65,10 @@ function Forest({
   const drawn = drawnOn(metric.scale);
   const guard = charts.family === "guard";
   const band = guard ? metric.margin : metric.effect;
-  const values = rows.flatMap(({ difference, low, high }) => [difference, low, high].filter((one) => one !== null));
-  const domain = domainOf([-band, band, ...values].map(drawn), 0.08);
-  const x = (value: number) => percentIn(domain)(drawn(value));
-  const side = ({ arm, level }: IntervalRow["a"]) =>
-    labelIn(names.arms, arm) + (charts.condition ? ` at ${labelIn(names.levels, level)}` : "");
+  const domain = domainOf([-band, band, ...spanned(rows)].map(drawn), 0.08);
+  const x = (value: number) => Math.max(0, Math.min(100, percentIn(domain)(drawn(value))));
+  const levels = new Set(rows.flatMap(({ a, b }) => [a.level, b.level]));
+  const at = (level = "") => ` at ${labelIn(names.levels, level)}`;
   const text = (value: number) => differenceText(value, metric);
   return (
     <div class={`forest ${charts.provisional ? "forest-provisional" : ""}`}>
@@ -77,7 +76,10 @@ function Forest({
         {rows.map(({ a, b, difference, low, high, ...row }) => (
           <li>
             <p>
-              {side(a)} <span class="muted">against</span> {side(b)}
+              {labelIn(names.arms, a.arm)}
+              {a.level !== b.level && at(a.level)} <span class="muted">against</span>
+              {a.arm !== b.arm && ` ${labelIn(names.arms, b.arm)}`}
+              {levels.size > 1 && at(b.level)}
             </p>
             <svg aria-hidden="true">
               <rect class="forest-band" x={`${x(-band)}%`} width={`${x(band) - x(-band)}%`} height="100%" />
@@ -85,6 +87,8 @@ function Forest({
               {low !== null && high !== null && (
                 <line class="forest-span" x1={`${x(low)}%`} x2={`${x(high)}%`} y1="50%" y2="50%" />
               )}
+              {low !== null && x(low) === 0 && <Arrow at="0" d="M7 -4L0 0l7 4z" />}
+              {high !== null && x(high) === 100 && <Arrow at="100%" d="M-7 -4L0 0l-7 4z" />}
               {difference !== null && <circle cx={`${x(difference)}%`} cy="50%" r="4" />}
             </svg>
             <p class="forest-reading">
@@ -108,11 +112,31 @@ function Forest({
           ))}
         </svg>
         <small>
-          {capitalised(metric.label)}, the first against the second; {metric.better} is better. The band is{" "}
+          {capitalised(metric.label)}
+          {charts.condition && levels.size === 1 && ` with ${charts.condition}${at([...levels][0])}`}, the first against
+          the second; {metric.better} is better. The band is{" "}
           {guard ? "the guard's margin" : "the smallest effect of interest"}, {text(-band)} to {text(band)}.
         </small>
       </div>
     </div>
+  );
+}
+
+/** What the axis must hold. An interval many times wider than most would flatten them, so it runs off the edge. */
+function spanned(rows: IntervalRow[]): number[] {
+  const widthOf = ({ low, high }: IntervalRow) => (high ?? 0) - (low ?? 0);
+  const widths = rows.map(widthOf).filter((width) => width > 0);
+  const usual = widths.sort((a, b) => a - b)[Math.floor(widths.length / 2)] ?? 0;
+  return rows
+    .flatMap((row) => (widthOf(row) > 4 * usual ? [row.difference] : [row.difference, row.low, row.high]))
+    .filter((value) => value !== null);
+}
+
+function Arrow({ at, d }: { at: string; d: string }) {
+  return (
+    <svg x={at} y="50%" aria-hidden="true">
+      <path class="forest-span" d={d} />
+    </svg>
   );
 }
 

@@ -1,5 +1,6 @@
 import { ticksOf } from "../../src/paper/plots/ticks.ts";
-import type { Axes, Point } from "../../src/web/trials/charts.ts";
+import { Recent } from "../../src/web/recent.ts";
+import type { Axes, Point } from "../../src/web/trials/training.ts";
 
 export type Domain = [low: number, high: number];
 
@@ -8,9 +9,18 @@ export interface Tick {
   text: string;
 }
 
+const ticks = new Recent<Tick[]>(200);
+
 /** Charts stretch and their text does not, so these are for the narrowest screen. `room` is in the paper's points. */
 export function ticksIn(domain: Domain, room: number, of: Parameters<typeof ticksOf>[2] = "scores"): Tick[] {
-  return ticksOf(domain, room, of, (text) => 0.6 * text.length);
+  const key = `${domain} ${room} ${of}`;
+  return (
+    ticks.get(key) ??
+    ticks.set(
+      key,
+      ticksOf(domain, room, of, (text) => 0.6 * text.length),
+    )
+  );
 }
 
 export function percentIn([low, high]: Domain): (value: number) => number {

@@ -54,7 +54,7 @@ export function TrialsPage(list: Props) {
   );
 }
 
-function Filters({ study, query, names, phases, superseded }: Props) {
+function Filters({ study, query, names, phases, superseded, grid, charts, paging }: Props) {
   const choices = (named: { name: string; label: string }[]) =>
     named.map(({ name, label }) => ({ value: name, label }));
   const statuses = [
@@ -73,6 +73,7 @@ function Filters({ study, query, names, phases, superseded }: Props) {
         <Filter name="level" label="Level" chosen={query.level} choices={choices(names.levels)} />
       )}
       <Filter name="status" label="Status" chosen={query.status} choices={statuses} />
+      {(grid || charts) && paging.total > 0 && <a href="#list">To the list of trials</a>}
       {Object.values(query).some(Boolean) && <a href={studyUrl(study.id, "trials")}>Clear the filters</a>}
     </nav>
   );
@@ -82,7 +83,7 @@ function Rows({ study, names, metric, trials, paging }: Props) {
   if (trials.length === 0) return <Empty title="No trial that has run matches" />;
   const byLevel = names.levels.length > 1;
   return (
-    <section class="stack tight">
+    <section id="list" class="stack tight">
       <h2>{paging.total === 1 ? "1 trial" : `${grouped(paging.total)} trials, newest first`}</h2>
       <Table label="Trials">
         <thead>
@@ -102,15 +103,17 @@ function Rows({ study, names, metric, trials, paging }: Props) {
               <td class="lead trial-lead">
                 <a href={studyUrl(study.id, "trials", key)}>{labelIn(names.arms, arm)}</a>{" "}
                 {superseded && <Badge word="superseded" />}
-                {failure && <small>{failure.message}</small>}
+                {failure && (
+                  <small>
+                    {failure.cause}: {failure.message}
+                  </small>
+                )}
               </td>
               <td>{dataset}</td>
               {byLevel && <td>{labelIn(names.levels, level)}</td>}
               <td class="optional">{phaseLabel(phase).toLowerCase()}</td>
               <td class="number optional">{seed}</td>
-              <td class="number">
-                {failure ? <Badge word={`failed: ${failure.cause}`} tone="bad" /> : scoreText(score)}
-              </td>
+              <td class="number">{failure ? <Badge word="failed" /> : scoreText(score)}</td>
               <td class="number optional muted">{time !== null && seconds(time)}</td>
             </tr>
           ))}

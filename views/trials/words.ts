@@ -23,7 +23,7 @@ export function seriesClass({ arms }: Names, arm: string): string {
 
 export function scoreText(score: number | null | undefined): string {
   if (score === null || score === undefined) return "–";
-  return formatFact(score, Math.abs(score) < 1 && Math.abs(score) >= 0.01 ? "fixed:4" : "figures:4") ?? "";
+  return score >= 0.01 && score < 1 ? score.toFixed(4) : (formatFact(score, "figures:4") ?? "");
 }
 
 /** A log ratio is a change in percent, as in the paper. */

@@ -1,10 +1,15 @@
-import { closeSync, constants, lstatSync, openSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../platform/system-errors.ts";
+import { Recent } from "../recent.ts";
 import { isPlain } from "../workspace.ts";
 
 const FLAGS = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
 const NO_FOLDER = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"];
+const FEW = 500;
+/** File times tick coarsely: a folder that changed this recently could change again and keep its time. */
+const SETTLED_MS = 1000;
+const listings = new Recent<Item[]>(4);
 
 export interface Item {
   name: string;
@@ -38,7 +43,7 @@ export function withFolder<T>(workspace: string, path: string, use: (folder: Fol
     // Read through the descriptor, it stays the folder that was checked.
     const opened = `/proc/self/fd/${descriptor}`;
     if (readlinkSync(opened) !== wanted) return undefined;
-    return use({ items: itemsIn(opened), describe: (item) => describe(opened, item) });
+    return use({ items: listing(wanted, descriptor), describe: (item) => describe(opened, item) });
   } finally {
     closeSync(descriptor);
   }
@@ -46,6 +51,13 @@ export function withFolder<T>(workspace: string, path: string, use: (folder: Fol
 
 export function itemsOf(workspace: string, path: string): Item[] {
   return withFolder(workspace, path, ({ items }) => items) ?? [];
+}
+
+function listing(path: string, descriptor: number): Item[] {
+  const { ino, ctimeMs } = fstatSync(descriptor);
+  const key = `${path} ${ino} ${ctimeMs}`;
+  const items = listings.get(key) ?? itemsIn(`/proc/self/fd/${descriptor}`);
+  return items.length > FEW && Date.now() - ctimeMs > SETTLED_MS ? listings.set(key, items) : items;
 }
 
 function itemsIn(folder: string): Item[] {

@@ -1,21 +1,13 @@
-import type { Contract, Contrast } from "../../evidence/contract.ts";
+import { analyse } from "../../evidence/analyse.ts";
+import { type Contract, Contrast } from "../../evidence/contract.ts";
 import { levelNames } from "../../evidence/grid.ts";
 import type { Metric } from "../../evidence/measures.ts";
 import type { ContrastResult, Reading, Results } from "../../evidence/results.ts";
-import { findProtocol } from "../../lab/protocols.ts";
-import { Failure } from "../../platform/errors.ts";
+import type { Ledger } from "../ledger.ts";
 import { Recent } from "../recent.ts";
+import { type Training, trainingOf } from "./training.ts";
 
 const MOST_CONTRASTS = 60;
-const MOST_PANELS = 6;
-const MOST_POINTS = 80;
-
-export type Point = [x: number, y: number];
-
-export interface Axes {
-  x: string;
-  y: string;
-}
 
 export interface IntervalRow
   extends Pick<Contrast, "id" | "a" | "b">,
@@ -26,7 +18,7 @@ export interface IntervalRow
 
 /** All from `analyse`. */
 export interface Charts {
-  /** Trials are still to come, so nothing is read from the intervals. */
+  /** Trials are still to come, or the contract is not the frozen one, so nothing is read from the intervals. */
   provisional: boolean;
   exploratory: boolean;
   /** Null for the average over data sets. */
@@ -40,8 +32,7 @@ export interface Charts {
   family: Contrast["family"];
   intervals: { metric: Metric; rows: IntervalRow[] }[];
   moreContrasts: number;
-  /** At the primary level, averaged over seeds, and thinned. */
-  training: { axes: Axes; panels: { dataset: string; byArm: Record<string, Point[]> }[]; more: number } | null;
+  training: Training | null;
 }
 
 interface Wanted {
@@ -51,7 +42,25 @@ interface Wanted {
   family: string | undefined;
 }
 
-export function chartsOf(contract: Contract, results: Results, wanted: Wanted): Charts {
+const analysed = new Recent<{ contract: Contract; results: Results }>(8);
+
+/** Each family is corrected by itself, so those that are not shown need not be measured after every trial. */
+function resultsFor({ version, events }: Ledger, contract: Contract, family: Contrast["family"]): Results {
+  const known = analysed.get(`${version} ${family}`);
+  if (known?.contract === contract) return known.results;
+  const contrasts = contract.contrasts.filter((contrast) => [family, "primary"].includes(contrast.family));
+  const counted = events.filter((event) => event.type !== "trial" || event.trial.phase === "sealed");
+  return analysed.set(`${version} ${family}`, { contract, results: analyse({ ...contract, contrasts }, counted) })
+    .results;
+}
+
+/** Of a ledger that holds a freeze. */
+export function chartsOf(ledger: Ledger, contract: Contract, wanted: Wanted): Charts {
+  const families = Contrast.shape.family.options.filter((name) =>
+    contract.contrasts.some(({ family }) => family === name),
+  );
+  const family = families.find((name) => name === wanted.family) ?? "primary";
+  const results = resultsFor(ledger, contract, family);
   const { provisional } = wanted;
   const dataset = wanted.dataset || null;
   const [metric] = contract.metrics;
@@ -63,8 +72,6 @@ export function chartsOf(contract: Contract, results: Results, wanted: Wanted): 
       return (dataset ? score?.byDataset[dataset] : score?.mean) ?? null;
     }),
   }));
-  const families = [...new Set(contract.contrasts.map(({ family }) => family))];
-  const family = families.find((name) => name === wanted.family) ?? "primary";
   const contrasts = contract.contrasts.filter((contrast) => contrast.family === family);
   const shown = Map.groupBy(contrasts.slice(0, MOST_CONTRASTS), (contrast) => contrast.metric);
   const intervals = contract.metrics.flatMap((one) => {
@@ -75,7 +82,7 @@ export function chartsOf(contract: Contract, results: Results, wanted: Wanted): 
     ...{ provisional, exploratory: results.exploratory, dataset, metric, scores, levels, families, family, intervals },
     condition: contract.condition?.label ?? null,
     moreContrasts: Math.max(0, contrasts.length - MOST_CONTRASTS),
-    training: trainingOf(contract, results, wanted),
+    training: trainingOf(wanted.home, contract, results, dataset),
   };
 }
 
@@ -95,35 +102,4 @@ function rowOf({ id, a, b }: Contrast, results: Results, dataset: string | null,
       guard: read && !dataset ? pooled.guard : null,
     },
   ];
-}
-
-function trainingOf(contract: Contract, { curves = {} }: Results, { home, dataset }: Wanted): Charts["training"] {
-  const all = Object.entries(curves).filter(([name]) => !dataset || name === dataset);
-  if (all.length === 0) return null;
-  const panels = all.slice(0, MOST_PANELS).map(([name, byArm]) => ({
-    dataset: name,
-    byArm: Object.fromEntries(Object.entries(byArm).map(([arm, points]) => [arm, thinned(points)])),
-  }));
-  return { axes: axesOf(home, contract), panels, more: all.length - panels.length };
-}
-
-export function thinned(points: Point[]): Point[] {
-  const every = Math.ceil(points.length / MOST_POINTS);
-  return points.filter((_, index) => index === 0 || (points.length - 1 - index) % every === 0);
-}
-
-const UNNAMED: Axes = { x: "Progress of training", y: "Score" };
-const axes = new Recent<Axes>(16);
-
-/** Only the protocol names them, and an imported study's may not be in this home. */
-export function axesOf(home: string, contract: Contract | undefined): Axes {
-  if (!contract) return UNNAMED;
-  const { protocol } = contract.question;
-  const key = `${home}\0${protocol}`;
-  try {
-    return axes.get(key) ?? axes.set(key, findProtocol({ home }, protocol).wording.curve ?? UNNAMED);
-  } catch (error) {
-    if (error instanceof Failure) return axes.set(key, UNNAMED);
-    throw error;
-  }
 }

@@ -7,10 +7,10 @@ import type { Visit } from "../lab.ts";
 import { ledgerOf } from "../ledger.ts";
 import { notFound } from "../refusal.ts";
 import type { OpenStudy } from "../workspace.ts";
-import { type Axes, axesOf } from "./charts.ts";
 import { type Code, codeOf } from "./code.ts";
 import { type Names, namesOf, planOf } from "./names.ts";
 import { indexOf } from "./selection.ts";
+import { type Axes, axesOf } from "./training.ts";
 
 const LOG_END = { bytes: 32 * 1024, lines: 200 };
 

@@ -1,7 +1,8 @@
 import type { Contract } from "../../evidence/contract.ts";
 import { Phase, type Trial } from "../../evidence/trial.ts";
+import { hashOf } from "../../platform/hash.ts";
 import type { Visit } from "../lab.ts";
-import { ledgerOf, resultsAt } from "../ledger.ts";
+import { ledgerOf } from "../ledger.ts";
 import { type Paging, paged } from "../pages.tsx";
 import type { OpenStudy } from "../workspace.ts";
 import { type Charts, chartsOf } from "./charts.ts";
@@ -53,8 +54,8 @@ export async function trialList(c: Visit, study: OpenStudy): Promise<TrialList> 
     level: names.levels.map(({ name }) => name),
   };
   const overview = paging.page === 1 && !query.status;
-  const charted = overview && phase === "sealed" && !query.arm && !query.level;
-  const measured = charted && contract && resultsAt(ledger, contract);
+  const frozen = index.freeze?.sizing.datasets.some((name) => !query.dataset || name === query.dataset);
+  const charted = overview && frozen && phase === "sealed" && !query.arm && !query.level;
   const wanted = { home: c.var.lab.settings.home, dataset: query.dataset, family: c.req.query("family") };
   const metric = metricOf(contract, index);
   return {
@@ -64,8 +65,8 @@ export async function trialList(c: Visit, study: OpenStudy): Promise<TrialList> 
     superseded: index.trials.filter(index.isSuperseded).length,
     grid: overview && phase ? gridOf(placesOf(index, contract, phase), phase, query, order) : null,
     charts:
-      measured && (!query.dataset || measured.sizing.datasets.includes(query.dataset))
-        ? chartsOf(contract, measured, { ...wanted, provisional: isUnfinished(index, contract) })
+      charted && contract
+        ? chartsOf(ledger, contract, { ...wanted, provisional: isUnfinished(index, contract) })
         : null,
     metric,
     trials: items.map((trial) => rowOf(trial, metric?.name ?? "", index)),
@@ -76,6 +77,8 @@ export async function trialList(c: Visit, study: OpenStudy): Promise<TrialList> 
 
 /** Ablations run only if there is an effect to explain, so they are waited for only once one has begun. */
 function isUnfinished(index: Index, contract: Contract): boolean {
+  // An edited contract will be frozen anew.
+  if (index.freeze?.contract !== hashOf(contract)) return true;
   const ablations = new Set(contract.arms.filter(({ role }) => role === "ablation").map(({ name }) => name));
   const places = placesOf(index, contract, "sealed");
   const begun = places.some(({ arm, ok, failed }) => ablations.has(arm) && ok + failed > 0);
