@@ -8,7 +8,7 @@ export const Content = z.union([
   z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
 ]);
 
-const Delta = z.object({ content: Content.nullish(), reasoning_content: z.unknown().optional() });
+const Delta = z.object({ content: Content.nullish(), reasoning_content: z.string().catch("") });
 const Chunk = z.object({
   choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: z.string().nullish() })).nullish(),
   usage: z.unknown().optional(),
@@ -21,7 +21,7 @@ export async function wholeReply(
   onText: (soFar: string) => void,
 ): Promise<unknown> {
   if (!response.headers.get("content-type")?.includes("text/event-stream")) return response.json();
-  const message = { content: "", reasoning_content: false };
+  const message = { content: "", reasoning_content: "" };
   let finish_reason: string | undefined;
   let usage: unknown;
   try {
@@ -31,9 +31,10 @@ export async function wholeReply(
       const [choice] = chunk.choices ?? [];
       usage = chunk.usage ?? usage;
       finish_reason = choice?.finish_reason || finish_reason;
-      message.reasoning_content ||= Boolean(choice?.delta?.reasoning_content);
+      message.reasoning_content += choice?.delta?.reasoning_content ?? "";
       message.content += choice?.delta?.content ?? "";
-      if (choice?.delta?.content) onText(message.content);
+      if (choice?.delta?.content || choice?.delta?.reasoning_content)
+        onText(message.content || message.reasoning_content);
     }
   } catch (error) {
     if (!(error instanceof APIError)) throw error;

@@ -75,7 +75,9 @@ class ApiBackend implements Backend {
   ) {}
 
   complete(call: Call, signal: AbortSignal, onText?: OnText): Promise<Completion> {
-    const attempt = () => this.negotiate(call, signal, onText);
+    let tries = 0;
+    // A stream may be just what fails, so later tries ask for the whole reply.
+    const attempt = () => this.negotiate(call, signal, tries++ === 0 ? onText : undefined);
     return retrying({ ...this.ctx, signal }, attempt, (cause) => this.server.unavailable(cause));
   }
 

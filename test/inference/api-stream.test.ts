@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { z } from "zod";
 import { openModel } from "../../src/inference/open.ts";
+import { Interrupted } from "../../src/platform/errors.ts";
 import { serveFakeApi, streamed } from "../support/fake-api.ts";
-import { cleanUp, never, user, watchedContext } from "./support.ts";
+import { cleanUp, failureOf, never, user, watchedContext } from "./support.ts";
 
 const { defer } = cleanUp();
 const request = { messages: user("Pick."), schema: z.object({ depth: z.int() }), maxTokens: 50 };
@@ -45,6 +46,27 @@ test.each([
   ["ends in llama-server's failure to parse", { error: { code: 500, message: "Failed to parse input at pos 3" } }, 2],
 ])("a stream that %s gives no answer, however valid it looks", async (_name, end, exchanges) => {
   let calls = 0;
-  const { answer } = await watch(() => streamed(calls++ === 0 ? ['{"depth": 8}', end] : GOOD));
+  const { answer } = await watch(() => (calls++ === 0 ? streamed(['{"depth": 8}', end]) : GOOD.join("")));
   expect(answer.exchanges).toHaveLength(exchanges);
+});
+
+test("reasoning is shown until the reply begins, and is no part of it", async () => {
+  const deltas = [{ reasoning_content: "Maybe " }, { reasoning_content: "8." }, { content: GOOD.join("") }];
+  const chunks = [...deltas.map((delta) => ({ delta })), { delta: { reasoning_content: null }, finish_reason: "stop" }];
+  const events = chunks.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join("");
+  const { seen } = await watch(() => new Response(events, { headers: { "content-type": "text/event-stream" } }));
+  expect(seen).toEqual(["", "Maybe ", "Maybe 8.", '{"depth": 3}']);
+});
+
+test("an abort ends a stream that the server holds open", async () => {
+  const api = serveFakeApi(() => streamed(new ReadableStream<string>({ start: (pieces) => pieces.enqueue("{") })));
+  defer(api.stop);
+  const model = await openModel(watchedContext({ apiUrl: api.url }));
+  const stopping = new AbortController();
+  const asking = model.ask(
+    request,
+    stopping.signal,
+    (text) => text && setTimeout(() => stopping.abort(new Interrupted())),
+  );
+  expect(await failureOf(asking)).toBeInstanceOf(Interrupted);
 });
