@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gt, max, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, max } from "drizzle-orm";
 import type { StageName } from "../evidence/finding.ts";
 import type { Progress } from "../platform/context.ts";
 import type { Ending } from "./course.ts";
@@ -63,10 +63,4 @@ export function latestEvents(home: string, study: string, limit: number, skipped
 
 export function countEvents(home: string, study: string): number {
   return database(home).select({ count: count() }).from(events).where(eq(events.study, study)).get()?.count ?? 0;
-}
-
-/** Its steps and its ends, without the far more numerous reports of progress. */
-export function milestones(home: string, study: string): StoredEvent[] {
-  const wanted = and(eq(events.study, study), sql`${events.event} ->> 'type' <> 'progress'`);
-  return database(home).select().from(events).where(wanted).orderBy(asc(events.number)).all();
 }

@@ -17,6 +17,8 @@ const TICK_MS = 250;
 const KEEP_ALIVE_TICKS = 40;
 /** A running study's reply is looked at more often than the rest. */
 const GLANCES_PER_TICK = 3;
+/** Its time left goes down during a long trial too. */
+const CLOCK_MS = 10_000;
 
 /**
  * `/events[?study=ID][&after=N]`. Each stored event is sent as `study`, with its number as the id, so a reconnect loses none.
@@ -82,6 +84,7 @@ function markOf({ settings: { home }, tasks }: Lab, study: string | undefined): 
     owned,
     times,
     tasks.version,
+    study && owned && Math.floor(Date.now() / CLOCK_MS),
   ]);
   return { mark, running: owned };
 }

@@ -25,7 +25,11 @@ import { closeSitesAfterAll, HOSTILE, isEscaped, openSite } from "./site.ts";
 closeSitesAfterAll();
 
 const bare = contractOf("beat", { ours: "proposed", a: "baseline" }, { contrasts: [contrast("ours", "a")] });
-const arms = bare.arms.map((arm) => ({ ...arm, label: HOSTILE, method: { kind: "recipe", recipe: "knn" } as const }));
+const arms = bare.arms.map((arm) => ({
+  ...arm,
+  label: HOSTILE,
+  method: { kind: "recipe", recipe: arm.name === "ours" ? "knn" : "linear" } as const,
+}));
 const CONTRACT = prettyJson({
   ...bare,
   question: { ...bare.question, protocol: "tabular-classification", sentence: HOSTILE },
@@ -117,6 +121,11 @@ withLayer("a study is watched, stopped, resumed, and shows its answer", async ()
   expect(isEscaped(html)).toBe(true);
   expect(html).toContain(`<a href="${url}/facts?id=results%2Fa%20b">0.9</a>`);
   expect(html).toContain("This paper is withheld");
+
+  const open = await (await site.post(`/api${url}/open-questions`)).json();
+  expect(open.length).toBeGreaterThan(0);
+  expect((await overview()).openQuestions).toEqual(open);
+  expect(await site.html(url)).toContain("/start?follow-up=");
 
   writeFileSync(join(path, FILES.contract), "{");
   expect(await overview()).toMatchObject({

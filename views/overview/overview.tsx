@@ -1,7 +1,7 @@
-import type { Inline } from "../../src/paper/document.ts";
 import type { Overview } from "../../src/web/overview/overview.ts";
 import { Advice, Badge, grouped, Notice, Problem, Time } from "../parts.tsx";
 import { StudyPage, studyUrl } from "../study-frame.tsx";
+import { Answer, OpenQuestions } from "./answer.tsx";
 import { EventLines } from "./events.tsx";
 import { GatePanel } from "./gate.tsx";
 import { Items, Stages } from "./progress.tsx";
@@ -19,16 +19,13 @@ export function OverviewPage(overview: Overview) {
           <Problem {...problem} />
         ))}
         <Standstill {...overview} />
-        <Stages stages={stages} activity={activity} />
+        <Stages stages={stages} items={items} activity={activity} />
         {gate && <GatePanel id={study.id} gate={gate} cause={ending?.cause ?? ""} />}
         <div class="ov-columns">
           <div class="stack">
             {paper && <Answer {...overview} paper={paper} />}
             {over && overview.question && <OpenQuestions {...overview} />}
             {study.model && <Reply id={study.id} reply={overview.reply} />}
-            <Section title="Recent events" more={[studyUrl(study.id, "events"), "All events"]}>
-              <EventLines events={events} />
-            </Section>
           </div>
           <div class="stack">
             {findings.open > 0 && <Findings {...overview} />}
@@ -36,6 +33,9 @@ export function OverviewPage(overview: Overview) {
             <Trials {...overview} />
           </div>
         </div>
+        <Section title="Recent events" more={[studyUrl(study.id, "events"), "All events"]}>
+          <EventLines events={events} />
+        </Section>
       </div>
     </StudyPage>
   );
@@ -77,69 +77,6 @@ function Standstill({ study, ending, gate, queue, stopping }: Overview) {
     );
   }
   return ending && !gate ? <Problem error={ending.cause} remedy={ending.remedy} /> : null;
-}
-
-const CAUTIONS: Record<string, string> = {
-  withheld: "This paper is withheld: a serious finding is open, so do not rely on its answer.",
-  retracted: "This paper has been retracted.",
-  contested: "This paper is contested.",
-};
-
-function Answer({ study: { id, state, standing }, paper }: Overview & { paper: NonNullable<Overview["paper"]> }) {
-  const caution =
-    CAUTIONS[standing ?? ""] ?? (state !== "finished" && "The study has not finished, so this may change.");
-  const words = (inline: Inline) => {
-    if (inline.kind !== "fact") return "text" in inline ? inline.text : "";
-    return <a href={`${studyUrl(id, "facts")}?id=${encodeURIComponent(inline.fact)}`}>{inline.text}</a>;
-  };
-  return (
-    <Section title="Answer" more={[studyUrl(id, "paper"), "Read the paper"]}>
-      {caution && <Notice tone="warn">{caution}</Notice>}
-      <h3 class="serif">{paper.title.map((inline) => ("text" in inline ? inline.text : ""))}</h3>
-      {paper.answer.map(({ inlines }) => (
-        <p class="serif">{inlines.map(words)}</p>
-      ))}
-    </Section>
-  );
-}
-
-const QUESTIONS_SHOWN = 3;
-
-function OpenQuestions({ study: { id }, openQuestions: open }: Overview) {
-  const address = studyUrl(id, "open-questions");
-  const start = `/start?follow-up=${encodeURIComponent(id)}`;
-  return (
-    <Section title="Open questions" more={open?.length ? [start, "Follow up"] : undefined}>
-      {!open && (
-        <form id="ov-ask" method="post" action={address}>
-          <button type="submit">Work them out</button>
-          <span id="ov-asking" hidden hx-post={address} hx-trigger="load" hx-swap="none" />
-        </form>
-      )}
-      {open?.length === 0 && <p class="muted">It leaves none that a follow-up could take.</p>}
-      {open && open.length > 0 && (
-        <>
-          <ol class="ov-questions">
-            {open.slice(0, QUESTIONS_SHOWN).map(({ question, why }) => (
-              <li>
-                {question}
-                <small>{why}</small>
-              </li>
-            ))}
-          </ol>
-          <small>
-            A follow-up takes the first
-            {open.length > 1 && (
-              <>
-                , or <a href={`${start}&count=${open.length}`}>start all {open.length}</a>
-              </>
-            )}
-            .
-          </small>
-        </>
-      )}
-    </Section>
-  );
 }
 
 function Findings({ study, findings: { open, first } }: Overview) {

@@ -7,19 +7,28 @@ import { Section } from "./section.tsx";
 export function countInWords({ done, total, unit }: NonNullable<Progress["count"]>): string {
   return unit === "bytes"
     ? `${formatBytes(done)} of ${formatBytes(total)}`
-    : `${grouped(done)} of ${grouped(total)} ${unit}`;
+    : `${grouped(done)} of ${grouped(total)} ${total === 1 ? unit.slice(0, -1) : unit}`;
 }
 
-export function Stages({ stages, activity }: { stages: StageProgress[]; activity: Activity | null }) {
+export function Stages({
+  stages,
+  items,
+  activity,
+}: {
+  stages: StageProgress[];
+  items: ItemProgress[];
+  activity: Activity | null;
+}) {
+  const item = items.findIndex(({ state }) => state !== "done" && state !== "pending");
   return (
     <section class="card ov-section" id="ov-stages" aria-label="Stages">
       <ol class="ov-stages">
-        {stages.map(({ name, state, seconds }) => (
+        {stages.map(({ name, state }) => (
           <li class={`ov-${state}`} aria-current={state === "done" || state === "pending" ? undefined : "step"}>
             <strong>{name}</strong>
             <small>
-              {state}
-              {seconds ? `, ${formatDuration(seconds)}` : ""}
+              {state === "pending" && stages.some((one) => one.state === "abandoned") ? "not reached" : state}
+              {name === "experiment" && item >= 0 && `, item ${item + 1} of ${items.length}`}
             </small>
           </li>
         ))}
@@ -50,7 +59,7 @@ export function Items({ items, activity, over }: { items: ItemProgress[]; activi
                 <span>{title}</span>
                 <small>
                   {state}
-                  {trials > 0 && state !== "pending" ? `, ${grouped(trials)} trials` : ""}
+                  {trials > 0 && state !== "pending" ? `, ${grouped(trials)} trial${trials > 1 ? "s" : ""}` : ""}
                 </small>
               </p>
               {state !== "done" && state !== "pending" && <small>{steps.join(". ")}.</small>}

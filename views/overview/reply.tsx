@@ -13,8 +13,10 @@ export function Reply({ id, reply }: { id: string; reply: ShownReply | null }) {
           <span class="badge plain ov-done">last reply</span>
           <span>
             <span data-field="role">{reply?.role}</span>
-            <span class="muted"> · </span>
-            <span data-field="purpose">{reply?.purpose}</span>
+            <span class="ov-purpose" hidden={reply?.purpose === reply?.role}>
+              <span class="muted"> · </span>
+              <span data-field="purpose">{reply?.purpose}</span>
+            </span>
           </span>
           <span class="muted" data-field="model">
             {reply?.model}

@@ -8,6 +8,7 @@ document.addEventListener("reply", (event) => {
   );
   const following = panel.dataset.state !== "live" || pane.scrollHeight - pane.scrollTop - pane.clientHeight < 30;
   panel.dataset.state = reply ? (reply.live ? "live" : "done") : "none";
+  panel.querySelector(".ov-purpose")?.toggleAttribute("hidden", reply?.purpose === reply?.role);
   for (const field of panel.querySelectorAll<HTMLElement>("[data-field]")) {
     const [shown, text] = [field.textContent ?? "", String(reply?.[field.dataset.field ?? ""] ?? "")];
     // Adding to it keeps what the visitor has selected.

@@ -18,7 +18,15 @@ import type { OpenStudy } from "../workspace.ts";
 import { recentEvents, type ShownEvent } from "./events.ts";
 import { type AtGate, gateOf } from "./gate.ts";
 import { knownOpenQuestions } from "./open-questions.ts";
-import { type Activity, activityOf, type ItemProgress, itemsOf, type StageProgress, stagesOf } from "./progress.ts";
+import {
+  type Activity,
+  type ArmTally,
+  activityOf,
+  type ItemProgress,
+  itemsOf,
+  type StageProgress,
+  stagesOf,
+} from "./progress.ts";
 import { replyOf, type ShownReply } from "./reply.ts";
 
 const FINDINGS_SHOWN = 4;
@@ -57,7 +65,7 @@ const FrontPage = z.object({
   glance: z.array(z.object({ label: z.string(), sentences: z.array(Sentence) })),
 });
 const papers = new Recent<Overview["paper"]>(32);
-const tallies = new WeakMap<Ledger, { trials: Overview["trials"]; byArm: Map<string, number> }>();
+const tallies = new WeakMap<Ledger, { trials: Overview["trials"]; byArm: Map<string, ArmTally> }>();
 
 export async function overviewOf(home: string, open: OpenStudy): Promise<Overview> {
   const problems = new Map<string, string>();
@@ -89,7 +97,7 @@ export async function overviewOf(home: string, open: OpenStudy): Promise<Overvie
     question: (contract?.question ?? attempt(() => questionOf(open)) ?? request?.question)?.sentence ?? null,
     follows: request?.followUp?.id ?? null,
     imported: record.imported?.at ?? null,
-    stages: stagesOf(home, study),
+    stages: stagesOf(study),
     items: itemsOf(open, study, contract?.items ?? [], tally?.byArm ?? new Map()),
     activity: running ? activityOf(home, study.id) : null,
     ending: ending && { cause: ending.cause, remedy: ending.remedy },
@@ -129,11 +137,13 @@ function paperOf(study: OpenStudy): Overview["paper"] {
 function tallyOf(ledger: Ledger): NonNullable<ReturnType<typeof tallies.get>> {
   const known = tallies.get(ledger);
   if (known) return known;
-  const tally = { trials: { ok: 0, failed: 0, sealed: 0 }, byArm: new Map<string, number>() };
+  const tally = { trials: { ok: 0, failed: 0, sealed: 0 }, byArm: new Map<string, ArmTally>() };
   for (const { arm, phase, outcome } of ledger.byKey.values()) {
     tally.trials[outcome.status]++;
     if (phase === "sealed") tally.trials.sealed++;
-    tally.byArm.set(arm, (tally.byArm.get(arm) ?? 0) + 1);
+    const own = tally.byArm.get(arm) ?? { development: 0, sealed: 0 };
+    own[phase === "sealed" ? "sealed" : "development"]++;
+    tally.byArm.set(arm, own);
   }
   tallies.set(ledger, tally);
   return tally;

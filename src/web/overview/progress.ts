@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Item } from "../../evidence/contract.ts";
 import { STAGES, type StageName } from "../../evidence/finding.ts";
 import type { Progress } from "../../platform/context.ts";
-import { latestEvents, milestones, type StoredEvent } from "../../store/events.ts";
+import { latestEvents, type StoredEvent } from "../../store/events.ts";
 import { slug } from "../../store/journal.ts";
 import type { Summary } from "../summaries.ts";
 import type { OpenStudy } from "../workspace.ts";
@@ -16,14 +16,17 @@ export type PartState = "done" | "pending" | Exclude<Summary["state"], "finished
 export interface StageProgress {
   name: StageName;
   state: PartState;
-  /** Spent in it. Null when its events are no longer stored. */
-  seconds: number | null;
 }
 
 export interface ItemProgress extends Pick<Item, "id" | "category" | "title" | "steps"> {
   state: PartState;
-  /** Recorded so far, of the arms that it brings in. */
+  /** Recorded so far. The main item has the baselines' sealed trials too. */
   trials: number;
+}
+
+export interface ArmTally {
+  development: number;
+  sealed: number;
 }
 
 /** What a running study is doing. */
@@ -39,21 +42,8 @@ function stateAt(index: number, current: number, state: Summary["state"]): PartS
   return index === current ? state : "pending";
 }
 
-export function stagesOf(home: string, { id, stage, state }: Summary): StageProgress[] {
-  const spent = new Map<StageName, number>();
-  const marks = milestones(home, id);
-  for (const [index, { at, event }] of marks.entries()) {
-    const next = marks[index + 1];
-    const died = next ? next.event.type === "ended" && next.event.orphaned : state !== "running";
-    if (event.type !== "step" || died) continue;
-    const seconds = ((next ? Date.parse(next.at) : Date.now()) - Date.parse(at)) / 1000;
-    spent.set(event.stage, (spent.get(event.stage) ?? 0) + seconds);
-  }
-  return STAGES.map((name, index) => ({
-    name,
-    state: stateAt(index, STAGES.indexOf(stage), state),
-    seconds: spent.has(name) ? Math.round(spent.get(name) ?? 0) : null,
-  }));
+export function stagesOf({ stage, state }: Summary): StageProgress[] {
+  return STAGES.map((name, index) => ({ name, state: stateAt(index, STAGES.indexOf(stage), state) }));
 }
 
 /** An item is done once the journal has its step. */
@@ -61,17 +51,22 @@ export function itemsOf(
   study: OpenStudy,
   { stage, state }: Summary,
   items: Item[],
-  trialsByArm: ReadonlyMap<string, number>,
+  byArm: ReadonlyMap<string, ArmTally>,
 ): ItemProgress[] {
   const folder = join(study.path, "journal/experiment");
   const steps = lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
   const done = items.findLastIndex(({ id }) => steps.some((name) => name.startsWith(`${slug(`item-${id}`)}.`))) + 1;
   const beyond = STAGES.indexOf(stage) - STAGES.indexOf("experiment");
   const current = beyond === 0 ? done : beyond < 0 ? -1 : items.length;
+  const sum = (arms: string[], kind: keyof ArmTally) =>
+    arms.reduce((all, arm) => all + (byArm.get(arm)?.[kind] ?? 0), 0);
+  const baselines = items.flatMap(({ category, arms }) => (category === "baseline" ? arms : []));
+  const sealedIn = (category: Item["category"], arms: string[]) =>
+    category === "baseline" ? [] : [...arms, ...(category === "main" ? baselines : [])];
   return items.map(({ id, category, title, steps, arms }, index) => ({
     ...{ id, category, title, steps },
     state: stateAt(index, current, state),
-    trials: arms.reduce((sum, arm) => sum + (trialsByArm.get(arm) ?? 0), 0),
+    trials: sum(arms, "development") + sum(sealedIn(category, arms), "sealed"),
   }));
 }
 
@@ -79,13 +74,17 @@ export function activityOf(home: string, id: string): Activity | null {
   const latest = latestEvents(home, id, LOOKED_BACK);
   const ended = latest.findIndex(({ event }) => event.type === "ended");
   const stretch = latest.slice(0, ended < 0 ? undefined : ended);
-  const last = stretch[0]?.event;
+  // A plain notice does not hide a count that is still climbing.
+  const doing = stretch.filter(({ event }) => event.type !== "progress" || event.count);
+  const counted = doing[0]?.event;
+  const climbing = counted?.type === "progress" && counted.count && counted.count.done < counted.count.total;
+  const last = climbing ? counted : stretch[0]?.event;
   if (!last || last.type === "ended") return null;
   const [secondsLeft = null] = stretch.flatMap(({ at, event }) =>
     event.type !== "ended" && event.secondsLeft ? [remaining(at, event.secondsLeft)] : [],
   );
   if (last.type === "step") return { label: last.title, count: null, secondsLeft };
-  return { label: last.label, count: last.count ? { ...last.count, secondsLeft: pace(stretch) } : null, secondsLeft };
+  return { label: last.label, count: last.count ? { ...last.count, secondsLeft: pace(doing) } : null, secondsLeft };
 }
 
 /** The seconds that the latest count needs, at the rate at which it has been climbing. */
