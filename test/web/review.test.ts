@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { MODES } from "../../src/evidence/finding.ts";
@@ -207,6 +207,17 @@ test("findings are listed by state with their evidence, and the history in order
   expect(entries).toContainEqual(expect.objectContaining({ kind: "replication", current: true, trials: 8 }));
   for (const path of ["findings", "history", `findings/dismiss?finding=${encodeURIComponent(HOSTILE)}`])
     expect(isEscaped(await site.html(`/studies/${id}/${path}`))).toBe(true);
+
+  put(id, FILES.reviews);
+  put(id, FILES.replications);
+  for (const [written, order] of [
+    ["2031-03-04", "version version dismissal"],
+    ["2031-03-06", "version dismissal version"],
+  ] as const) {
+    utimesSync(pathOf(id, "review/response-2.md"), new Date(written), new Date(written));
+    const { entries } = await site.json(`/studies/${id}/history`);
+    expect(entries.map(({ kind }: { kind: string }) => kind).join(" ")).toBe(order);
+  }
 });
 
 test("a study with no paper says so on each page", async () => {
@@ -226,7 +237,7 @@ test("the lab's reviews follow the files, and leave out a study whose reviews ar
   expect(await awaiting()).toEqual([other]);
   expect(await lab.site.json("/reviews")).toMatchObject(summariseReviews([reviews]));
   expect(isEscaped(await lab.site.html("/reviews"))).toBe(true);
-  lab.change(one, { paperVersion: 2 });
+  lab.change(one, { paperVersion: 2, seconds: 5 });
   expect(await awaiting()).toEqual([one, other].sort());
 
   lab.put(other, FILES.reviews);

@@ -64,7 +64,7 @@ export function RevisePage({ arms, asked, ...decision }: Revising) {
           label="Comment"
           hint={
             decision.study.model
-              ? "Optional. A sentence of the paper that you put in double quotation marks is struck out."
+              ? "Optional. A sentence by the model that you put in double quotation marks is struck out."
               : "Optional. A comparison has no model, so only planning can act on it, as in “8 seeds”."
           }
           most={1500}

@@ -47,7 +47,7 @@ type Dated =
 
 export type Entry = VersionEntry | Dated;
 
-/** Oldest first. A version has no time of its own, so it stands before the first thing that was said of it. */
+/** Oldest first. */
 export function timelineOf(files: OpenStudy, said: Judgements): Entry[] {
   const { retraction, findings } = said;
   const dated: Dated[] = [
@@ -61,13 +61,21 @@ export function timelineOf(files: OpenStudy, said: Judgements): Entry[] {
   const entries: Entry[] = dated.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const written = files.record.standing !== null;
   for (let number = 1; number <= said.paperVersion && (written || said.paperVersion > 1); number++) {
-    const first = number === 1 ? 0 : entries.findIndex((one) => "paperVersion" in one && one.paperVersion >= number);
-    entries.splice(first < 0 ? entries.length : first, 0, versionOf(files, number, said.paperVersion));
+    entries.splice(placeOf(files, entries, number), 0, versionOf(files, number, said.paperVersion));
   }
   if (!retraction) return entries;
   const later = entries.findIndex((one) => "at" in one && Date.parse(one.at) > Date.parse(retraction.at));
   const { at, by, reason } = retraction;
   return entries.toSpliced(later < 0 ? entries.length : later, 0, { kind: "retraction", at, by, reason });
+}
+
+/** No record dates a version. Its letter's file does, unless a copy changed that, so what was said of each version comes first. */
+function placeOf({ withFile }: OpenStudy, entries: Entry[], version: number): number {
+  if (version === 1) return 0;
+  const written = withFile(letterFile(version), (_, { mtimeMs }) => mtimeMs) ?? Infinity;
+  const earlier = entries.findLastIndex((one) => "paperVersion" in one && one.paperVersion < version);
+  const next = entries.findIndex((one, at) => at > earlier && ("paperVersion" in one || Date.parse(one.at) > written));
+  return next < 0 ? entries.length : next;
 }
 
 function versionOf({ record, withFile }: OpenStudy, paperVersion: number, latest: number): VersionEntry {

@@ -5,7 +5,7 @@ import { Failure } from "../../platform/errors.ts";
 import { FILES } from "../../stages/artifacts.ts";
 import { type LabReviews, summariseReviews } from "../../stages/people/agreement.ts";
 import { readReviews } from "../../stages/review/records.ts";
-import { RECORD_FILE, workspaceOf } from "../../store/studies.ts";
+import { workspaceOf } from "../../store/studies.ts";
 import type { Visit } from "../lab.ts";
 import { type App, type Paging, page, paged } from "../pages.tsx";
 import { allStudies, type Summary, type Unreadable } from "../summaries.ts";
@@ -23,7 +23,7 @@ export interface ReviewsOverview extends LabReviews {
 }
 
 interface Reviewed {
-  stamp: string;
+  stamp: { changed: number } & Pick<Summary, "standing" | "seconds">;
   /** Without their text. */
   reviews: Review[];
   byPerson: boolean;
@@ -48,30 +48,28 @@ function overview(c: Visit): ReviewsOverview {
   return { awaiting: items, paging, ...lab, leftOut: leftOut.slice(0, MOST_LEFT_OUT) };
 }
 
-/** Only the studies that have changed are read again, and the figures are worked out again only if any has. */
+/** Only the studies that have changed are read again, and the figures are worked out again only if any reviews have. */
 function labReviews(home: string, summaries: Summary[]) {
   const before = known.get(home);
   const folder = workspaceOf(home, "");
   const studies = new Map<string, Reviewed>();
-  for (const { id } of summaries) {
-    const changed = changedAt(`${folder}/${id}/${FILES.reviews}`);
+  let same = true;
+  for (const { id, standing, seconds } of summaries) {
+    const changed = lstatSync(`${folder}/${id}/${FILES.reviews}`, { throwIfNoEntry: false })?.ctimeMs;
     if (changed === undefined) continue;
-    const stamp = `${changed} ${changedAt(`${folder}/${id}/${RECORD_FILE}`)}`;
+    // A new version takes running time, so this spares a look at each record.
+    const stamp = { changed, standing, seconds };
     const cached = before?.studies.get(id);
-    studies.set(id, cached?.stamp === stamp ? cached : read(home, id, stamp));
+    same &&= cached?.stamp.changed === changed;
+    studies.set(id, cached && Bun.deepEquals(cached.stamp, stamp) ? cached : read(home, id, stamp));
   }
-  if (before?.studies.size === studies.size && [...studies].every(([id, one]) => before.studies.get(id) === one))
-    return before;
-  const now = { studies, lab: summariseReviews([...studies.values()].map(({ reviews }) => reviews)) };
+  const kept = same && before?.studies.size === studies.size ? before.lab : undefined;
+  const now = { studies, lab: kept ?? summariseReviews([...studies.values()].map(({ reviews }) => reviews)) };
   known.set(home, now);
   return now;
 }
 
-function changedAt(path: string): number | undefined {
-  return lstatSync(path, { throwIfNoEntry: false })?.ctimeMs;
-}
-
-function read(home: string, id: string, stamp: string): Reviewed {
+function read(home: string, id: string, stamp: Reviewed["stamp"]): Reviewed {
   try {
     const files = openStudy(home, id);
     const { paperVersion = 1, imported } = files.record;
