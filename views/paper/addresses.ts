@@ -7,6 +7,8 @@ export interface Addresses {
   image(anchor: string): string;
   /** The values that a figure draws. */
   figure(anchor: string): string;
+  /** A reference's own address is then plain text. */
+  unlinked?: boolean;
 }
 
 export function servedAddresses(id: string): Addresses {

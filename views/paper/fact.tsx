@@ -119,7 +119,7 @@ function Trials({ id, trials, measure }: { id: string; trials: TrialBehind[]; me
     <table class="trace-table">
       <caption>
         <strong>{capitalised(label)}</strong>{" "}
-        <span class="muted">
+        <span class="muted trace-kind">
           {PHASES[phase]} ·{" "}
           {frozenCode ? <a href={studyUrl(id, "files", "experiment", "methods", `${arm}.py`)}>code</a> : "earlier code"}
         </span>

@@ -82,7 +82,7 @@ export function Paper({ id, document, to = servedAddresses(id), children }: Prop
               <ol class="paper-references">
                 {references.map((reference) => (
                   <li>
-                    <Work {...reference} />
+                    <Work {...reference} unlinked={to.unlinked} />
                   </li>
                 ))}
               </ol>
@@ -115,12 +115,12 @@ function Authorship() {
   );
 }
 
-export function Work(reference: Reference) {
-  const { doi, url } = reference;
+export function Work({ doi, url, unlinked, ...reference }: Reference & { unlinked?: boolean }) {
+  const address = doi ? `https://doi.org/${doi}` : url;
   return (
     <>
-      {referenceEntry({ ...reference, doi: undefined, url: undefined }).map(styled)}{" "}
-      {(doi || url) && <OutsideLink url={doi ? `https://doi.org/${doi}` : url}>{doi ? `doi:${doi}` : url}</OutsideLink>}
+      {referenceEntry(reference).map(styled)}{" "}
+      {address && <OutsideLink url={unlinked ? undefined : address}>{doi ? `doi:${doi}` : url}</OutsideLink>}
     </>
   );
 }

@@ -73,16 +73,17 @@ export function CitationPage({ study, citation }: { study: Summary; citation: Ci
   );
 }
 
-export function Backing({ sentence, author, works }: Citation) {
+export function Backing({ sentence, author, works, unlinked }: Citation & { unlinked?: boolean }) {
   return (
     <>
-      <p class="serif">
-        {sentence} <small>Written by {AUTHORS[author]}.</small>
-      </p>
+      <div>
+        <p class="serif">{sentence}</p>
+        <small>Written by {AUTHORS[author]}.</small>
+      </div>
       {works.map(({ number, reference, passage, ofWork }) => (
         <section class="trace-work">
           <p>
-            [{number}] <Work {...reference} />
+            [{number}] <Work {...reference} unlinked={unlinked} />
           </p>
           <blockquote class="serif">{passage.text}</blockquote>
           <p>

@@ -145,7 +145,7 @@ export function PassagesPage(one: Published) {
     <StudyFrame of={one} file="passages.html">
       {one.paper?.citations.map((citation) => (
         <article id={`c${citation.id}`} class="card trace narrow">
-          <Backing {...citation} />
+          <Backing {...citation} unlinked />
         </article>
       ))}
     </StudyFrame>

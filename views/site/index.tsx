@@ -65,7 +65,9 @@ function row({ id, topic, why, state, verdict, standing, seconds, tokens, create
       </td>
       <td class="number optional">{formatDuration(seconds)}</td>
       <td class="number optional">{grouped(tokens)}</td>
-      <td class="number optional muted">{created.slice(0, 10)}</td>
+      <td class="number optional muted">
+        <time>{created.slice(0, 10)}</time>
+      </td>
     </tr>
   );
 }

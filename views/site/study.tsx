@@ -24,6 +24,7 @@ export function FrontPage(one: Published) {
     fact: (id) => (facts.has(factAnchor(id)) ? `facts.html#${factAnchor(id)}` : otherwise),
     citation: (id) => (citations.has(id) ? `passages.html#c${id}` : "#references"),
     image: (anchor) => paper.figures[anchor] ?? "",
+    unlinked: true,
     figure: (anchor) => (evidence ? `facts.html#${anchor}` : otherwise),
   };
   return (

@@ -1,6 +1,7 @@
 import { factId } from "../../evidence/facts.ts";
 import { primaryContrasts, primaryLevel, type Success } from "../../evidence/grid.ts";
 import type { Metric } from "../../evidence/measures.ts";
+import { capitalised } from "../../evidence/words.ts";
 import { entryOf, type Family, type Meaning, scoreOn, where } from "./meaning.ts";
 
 const meanOn = ({ scale }: Metric): string => (scale === "log-ratio" ? "geometric mean" : "mean");
@@ -12,14 +13,14 @@ export const scores: Family = (basis, [name = "", level = "", arm = "", , datase
   const { datasets } = basis.freeze.sizing;
   return {
     words: `${metric.label} of ${basis.side({ arm, level })}, ${where(basis, dataset)}`,
-    how: `The ${meanOn(metric)} over seeds of the scores on the sealed rows${weights}. It has no value if a trial failed or is missing. ${metric.definition}`,
+    how: `The ${meanOn(metric)} over seeds of the scores on the sealed rows${weights}, if none failed. ${capitalised(metric.label)}: ${metric.definition}`,
     trials: basis.sealed([{ arm, level }], dataset),
     measure: scoreOn(metric),
     related:
       datasets.length > 1
         ? [
             { label: "on average", id: factId(...root, "mean") },
-            ...datasets.map((one) => ({ label: one, id: factId(...root, "byDataset", one) })),
+            ...datasets.map((one) => ({ label: `on ${one}`, id: factId(...root, "byDataset", one) })),
           ]
         : [],
   };

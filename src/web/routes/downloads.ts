@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { zipSync } from "fflate";
 import { blocksOf } from "../../paper/elements.ts";
 import { numberingOf } from "../../paper/numbering.ts";
+import { onScreen } from "../../paper/on-screen.ts";
 import { temporaryFolder } from "../../stages/exchange/crate.ts";
 import { type Command, runCommand } from "../commands.ts";
 import { FILE_POLICY } from "../guards/headers.ts";
@@ -24,7 +25,7 @@ let running = 0;
 export function downloadRoutes(app: App): void {
   const studyIn = (c: Visit) => openStudy(c.var.lab.settings.home, c.req.param("id"));
   app.get("/studies/:id/paper/figures/:anchor/image", (c) => {
-    const svg = bytesOf(studyIn(c), `figures/${c.req.param("anchor")}.svg`);
+    const svg = onScreen(bytesOf(studyIn(c), `figures/${c.req.param("anchor")}.svg`).toString());
     return c.body(svg, 200, { "Content-Type": "image/svg+xml", "Content-Security-Policy": FILE_POLICY });
   });
   app.get("/studies/:id/paper/pdf", (c) => {

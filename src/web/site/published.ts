@@ -8,6 +8,7 @@ import { type Citation, citationsOf } from "../../paper/citations.ts";
 import type { Document } from "../../paper/document.ts";
 import { blocksOf } from "../../paper/elements.ts";
 import { numberingOf } from "../../paper/numbering.ts";
+import { onScreen } from "../../paper/on-screen.ts";
 import { Failure } from "../../platform/errors.ts";
 import { FILES, methodFile, parseJson } from "../../stages/artifacts.ts";
 import { readFindings, readReviews } from "../../stages/review/records.ts";
@@ -18,7 +19,7 @@ import { paperOf } from "../paper.ts";
 import type { Summary } from "../summaries.ts";
 import type { OpenStudy } from "../workspace.ts";
 import { evidenceOf, type PublishedEvidence } from "./evidence.ts";
-import { gistOf, type Redaction } from "./redaction.ts";
+import { gistOf, type Redaction, withoutOutput } from "./redaction.ts";
 
 const LARGEST_FILE = 10 * 1024 * 1024;
 
@@ -66,7 +67,7 @@ export async function published(
   };
   const ifEnded = <T>(what: string, read: () => T) =>
     ["finished", "abandoned"].includes(summary.state) ? attempt(what, read) : undefined;
-  const findings = (await ifEnded("the findings", () => readFindings(files))) ?? [];
+  const findings = (await ifEnded("the findings", () => readFindings(files).map(findingOf))) ?? [];
   const reviews = (await ifEnded("the reviews", () => readReviews(files))) ?? [];
   const why = (await attempt("why it ended", () => whyOf(files, summary, findings))) ?? null;
   const methods: Published["methods"] = [];
@@ -95,6 +96,10 @@ export async function published(
   return { ...rest, paper: paper && { ...paper, figures: Object.fromEntries(images) }, pdf };
 }
 
+function findingOf(finding: Finding): Finding {
+  return finding.raisedBy === "check" ? { ...finding, message: withoutOutput(finding.message) } : finding;
+}
+
 function whyOf(files: OpenStudy, { id, state, stage, standing }: Summary, findings: Finding[]): string | null {
   if (standing === "retracted") {
     const { by, reason } = parseJson(required(files, FILES.retraction).toString(), Retraction, FILES.retraction);
@@ -102,7 +107,10 @@ function whyOf(files: OpenStudy, { id, state, stage, standing }: Summary, findin
   }
   if (state === "finished")
     return standing === "withheld"
-      ? ["Withheld.", ...findings.filter(blocks).map(({ message }) => gistOf(message))].join(" ")
+      ? findings
+          .filter(blocks)
+          .map(({ message }) => gistOf(message))
+          .join(" ")
       : null;
   if (state !== "abandoned" && state !== "stopped") return null;
   const course = parseJson(
@@ -125,7 +133,7 @@ function paperIn(files: OpenStudy, { passages }: Options): NonNullable<Published
 
 /** A static host sends no policy with a file, so a figure gets no address at which it could be opened as a page. */
 function imageOf(svg: string): string {
-  return `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
+  return `data:image/svg+xml;base64,${Buffer.from(onScreen(svg)).toString("base64")}`;
 }
 
 async function pdfIn(files: OpenStudy, document: Document, redaction: Redaction): Promise<Buffer> {

@@ -52,8 +52,13 @@ export class Redaction {
   }
 }
 
-/** An error goes on to quote output, which may quote data, and may name the lab's servers. */
+/** Up to where it begins to quote what a method raised, which may hold values of the data. */
+export function withoutOutput(text: string): string {
+  return text.replace(/(\((?:error|invalid-output|time|memory|crash)\)|\b\w+(?:Error|Exception)): .*/s, "$1.");
+}
+
+/** The first line of an error, with no output and none of the lab's servers. */
 export function gistOf(error: string): string {
-  const [first = ""] = error.trim().split("\n");
-  return first.replace(/\b[a-z][a-z+]*:\/\/\S*[^\s.,;:)]/gi, "[address]").slice(0, 400);
+  const [first = ""] = withoutOutput(error).trim().split("\n");
+  return first.replace(/\b[a-z][a-z+]*:\/\/\S*[^\s.,;:)]/gi, "[address]");
 }
