@@ -1,3 +1,4 @@
+import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Reference } from "../../src/evidence/reference.ts";
 import type { Document, Section } from "../../src/paper/document.ts";
@@ -21,20 +22,12 @@ interface Chapter extends Section {
   number: string;
 }
 
+const articles = new WeakMap<Document, { id: string; html: string }>();
+
 /** It fits the width that it is given. A page holds at most one. */
-export function Paper({ id, document, to = servedAddresses(id), children }: Props) {
-  const setting = { numbering: numberingOf(document), to };
-  const { title, byline, notice, abstract, glance, opening, references } = document;
-  const sections = document.sections.map((section, index) => ({ ...section, number: String(index + 1) }));
-  const appendices = document.appendices.map((one, index) => ({ ...one, number: String.fromCharCode(65 + index) }));
-  const chapter = ({ number, title: heading, blocks }: Chapter) => (
-    <section id={`section-${number}`}>
-      <h3>
-        <span>{number}</span> {heading}
-      </h3>
-      {blocks.map((block) => blockOf(block, setting))}
-    </section>
-  );
+export function Paper({ id, document, to, children }: Props) {
+  const { sections, appendices } = chaptersOf(document);
+  const { references } = document;
   return (
     <div class="paper-room">
       <div class="paper-layout">
@@ -51,47 +44,78 @@ export function Paper({ id, document, to = servedAddresses(id), children }: Prop
             Tab stops once in each paragraph and table. The arrow keys move among its numbers.
           </p>
         </div>
-        <article class="paper" id="paper">
-          <header>
-            <h2>{run(title, setting)}</h2>
-            {byline.map((line) => (
-              <p>{line}</p>
-            ))}
-          </header>
-          {notice.length > 0 && <p class="paper-notice">{prose(notice, setting)}</p>}
-          {abstract.length > 0 && (
-            <p>
-              <strong>Abstract.</strong> {prose(abstract, setting)}
-            </p>
-          )}
-          {glance.length > 0 && (
-            <dl class="paper-glance">
-              {glance.map(({ label, sentences }) => (
-                <>
-                  <dt>{label}</dt>
-                  <dd>{prose(sentences, setting)}</dd>
-                </>
-              ))}
-            </dl>
-          )}
-          {opening.map((block) => blockOf(block, setting))}
-          {sections.map(chapter)}
-          {references.length > 0 && (
-            <section id="references">
-              <h3>References</h3>
-              <ol class="paper-references">
-                {references.map((reference) => (
-                  <li>
-                    <Work {...reference} unlinked={to.unlinked} />
-                  </li>
-                ))}
-              </ol>
-            </section>
-          )}
-          {appendices.map(chapter)}
-        </article>
+        {to ? article(document, to) : servedArticle(id, document)}
       </div>
     </div>
+  );
+}
+
+function chaptersOf({ sections, appendices }: Document): Record<"sections" | "appendices", Chapter[]> {
+  return {
+    sections: sections.map((section, index) => ({ ...section, number: String(index + 1) })),
+    appendices: appendices.map((section, index) => ({ ...section, number: String.fromCharCode(65 + index) })),
+  };
+}
+
+/** A large study's has thousands of links, so it is set once for each version of the document. */
+function servedArticle(id: string, document: Document): Child {
+  if (articles.get(document)?.id !== id)
+    articles.set(document, { id, html: String(article(document, servedAddresses(id))) });
+  return raw(articles.get(document)?.html);
+}
+
+function article(document: Document, to: Addresses): Child {
+  const setting = { numbering: numberingOf(document), to };
+  const { title, byline, notice, abstract, glance, opening, references } = document;
+  const { sections, appendices } = chaptersOf(document);
+  const chapter = ({ number, title: heading, blocks }: Chapter) => (
+    <section id={`section-${number}`}>
+      <h3>
+        <span>{number}</span> {heading}
+      </h3>
+      {blocks.map((block) => blockOf(block, setting))}
+    </section>
+  );
+  return (
+    <article class="paper" id="paper">
+      <header>
+        <h2>{run(title, setting)}</h2>
+        {byline.map((line) => (
+          <p>{line}</p>
+        ))}
+      </header>
+      {notice.length > 0 && <p class="paper-notice">{prose(notice, setting)}</p>}
+      {abstract.length > 0 && (
+        <p>
+          <strong>Abstract.</strong> {prose(abstract, setting)}
+        </p>
+      )}
+      {glance.length > 0 && (
+        <dl class="paper-glance">
+          {glance.map(({ label, sentences }) => (
+            <>
+              <dt>{label}</dt>
+              <dd>{prose(sentences, setting)}</dd>
+            </>
+          ))}
+        </dl>
+      )}
+      {opening.map((block) => blockOf(block, setting))}
+      {sections.map(chapter)}
+      {references.length > 0 && (
+        <section id="references">
+          <h3>References</h3>
+          <ol class="paper-references">
+            {references.map((reference) => (
+              <li>
+                <Work {...reference} unlinked={to.unlinked} />
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      {appendices.map(chapter)}
+    </article>
   );
 }
 
