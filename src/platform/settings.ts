@@ -165,6 +165,9 @@ const keys = Object.keys(fields) as Key[];
 const kebab = (key: Key): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 const variableOf = (key: Key): string => `RESEARCH_${kebab(key).replaceAll("-", "_").toUpperCase()}`;
 
+/** As `config.toml` names them. It lies in the home, so it cannot set that. */
+export const SETTING_NAMES = keys.filter((key) => key !== "home").map(kebab);
+
 /** Each setting comes from its flag, else its `RESEARCH_*` variable, else `config.toml` in the home, else its default. */
 export function loadSettings(
   flags: Partial<Settings>,
@@ -256,10 +259,12 @@ function readConfig(home: string): Partial<Settings> {
   const path = join(home, "config.toml");
   if (!existsSync(path)) return {};
   const table = parseToml(path);
-  const known = keys.filter((key) => key !== "home").map(kebab);
-  const unknown = Object.keys(table).find((name) => !known.includes(name));
+  const unknown = Object.keys(table).find((name) => !SETTING_NAMES.includes(name));
   if (unknown !== undefined) {
-    throw new BadInput(`${path} has the unknown setting "${unknown}".`, `The settings are: ${known.join(", ")}.`);
+    throw new BadInput(
+      `${path} has the unknown setting "${unknown}".`,
+      `The settings are: ${SETTING_NAMES.join(", ")}.`,
+    );
   }
   const config = parseSource(
     (key) => table[kebab(key)],
