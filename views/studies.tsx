@@ -59,6 +59,11 @@ export function StudiesPage(list: StudyList) {
             Latest batch
           </a>
         )}
+        {totals.papers > 0 && (
+          <a class="button" href="/reviews">
+            Reviews
+          </a>
+        )}
         <a class="button primary" href="/start">
           New study
         </a>

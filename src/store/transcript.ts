@@ -17,7 +17,7 @@ const Exchange = z.object({
   standIn: z.object({ model: z.string(), remote: z.boolean(), cause: z.string() }).optional(),
 });
 
-const Call = z.object({
+export const Call = z.object({
   version: z.literal(1),
   /** The hash of the path, the attempt and the request. */
   key: z.string(),
@@ -34,7 +34,7 @@ const Call = z.object({
     z.object({ ok: z.literal(false), problem: z.string() }),
   ]),
 });
-type Call = z.infer<typeof Call>;
+export type Call = z.infer<typeof Call>;
 
 /** Every model call of a study: one numbered file each. */
 export class Transcript {

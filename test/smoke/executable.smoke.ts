@@ -2,8 +2,9 @@ import { expect, test } from "bun:test";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
+import { linesOf } from "../../src/machine/command.ts";
 import { temporaryFolder } from "../support/context.ts";
-import { runProcess } from "../support/process.ts";
+import { runProcess, userEnvironment } from "../support/process.ts";
 import { foreignProject } from "../support/project-folder.ts";
 import { writeRandomGguf } from "../support/random-gguf.ts";
 import { typeset } from "../support/sample-pdf.ts";
@@ -54,6 +55,25 @@ test("compare writes a PDF that verifies, until the ledger changes", async () =>
   const ledger = join(study.path, "experiment/ledger.jsonl");
   writeFileSync(ledger, readFileSync(ledger, "utf8").replace("0.", "1."));
   expect(await run("verify", study.id)).toMatchObject({ status: 1, stdout: expect.stringContaining("ledger.jsonl") });
+});
+
+test("serve has every asset inside, and site writes the studies", async () => {
+  const server = Bun.spawn(["./research", "serve", "--port", "0"], { cwd: folder, env: userEnvironment(env) });
+  try {
+    const { origin, searchParams } = new URL((await linesOf(server.stdout).next()).value ?? "");
+    const headers = { authorization: `Bearer ${searchParams.get("token")}` };
+    const page = await (await fetch(`${origin}/studies`, { headers })).text();
+    expect(page).toContain("New study");
+    const assets = [...page.matchAll(/"(\/assets\/[^"]+)"/g)].map(([, path]) => new URL(path ?? "", origin));
+    const sheet = assets.find(({ pathname }) => pathname.endsWith(".css")) as URL;
+    const fonts = [...(await (await fetch(sheet)).text()).matchAll(/url\("?([^")]+\.woff2)/g)];
+    expect([assets.length > 2, fonts.length > 2]).toEqual([true, true]);
+    for (const url of [...assets, ...fonts.map(([, name]) => new URL(name ?? "", sheet))])
+      expect((await fetch(url)).status, url.href).toBe(200);
+  } finally {
+    server.kill();
+  }
+  expect(await json("site", "public")).toMatchObject({ studies: (await json("list")).length });
 });
 
 test("the library reads BibTeX and a PDF, and finds them by words and by meaning", async () => {

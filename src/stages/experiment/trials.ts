@@ -83,7 +83,7 @@ export function recordedTrials(study: Study): Trial[] {
   return study.ledger.events().flatMap((event) => (event.type === "trial" ? [event.trial] : []));
 }
 
-function logFile({ arm, phase, key }: Omit<Trial, "outcome">): string {
+export function logFile({ arm, phase, key }: Omit<Trial, "outcome">): string {
   return `experiment/logs/${arm}/${phase}-${key}.log`;
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync, type Stats } from "node:fs";
-import { z } from "zod";
 import { type Role, roleOf } from "../../platform/roles.ts";
+import { Call } from "../../store/transcript.ts";
 import { breathing } from "../breathing.ts";
 import type { Visit } from "../lab.ts";
 import { type Paging, paged } from "../pages.tsx";
@@ -13,28 +13,6 @@ const CALLS = 50;
 const LARGEST_BYTES = 4_000_000;
 const GIST_LENGTH = 160;
 
-const Message = z.object({ role: z.string(), content: z.string() });
-const Exchange = z.object({
-  messages: z.array(Message),
-  text: z.string(),
-  promptTokens: z.number(),
-  completionTokens: z.number(),
-  seconds: z.number(),
-  problem: z.string().optional(),
-  standIn: z.object({ model: z.string(), cause: z.string() }).optional(),
-});
-/** What the pages show of a stored call. */
-const Shown = z.object({
-  version: z.literal(1),
-  path: z.array(z.string()),
-  purpose: z.string(),
-  model: z.string(),
-  insteadOf: z.string().optional(),
-  exchanges: z.array(Exchange),
-  answer: z.object({ ok: z.boolean(), value: z.unknown().optional(), problem: z.string().optional() }),
-});
-type Shown = z.infer<typeof Shown>;
-
 interface Listed {
   number: number;
   file: string;
@@ -42,7 +20,7 @@ interface Listed {
   kind: string;
 }
 
-export interface CallSummary extends Pick<Shown, "purpose" | "model"> {
+export interface CallSummary extends Pick<Call, "purpose" | "model"> {
   step: string[];
   role: Role;
   /** The model that was asked, if its fallback answered. */
@@ -74,7 +52,7 @@ export interface CallView {
   next: number | null;
   call: CallSummary | null;
   /** `repeated` counts the messages that were those of the exchange before, and are left out. */
-  exchanges: (z.infer<typeof Exchange> & { repeated: number })[];
+  exchanges: (Call["exchanges"][number] & { repeated: number })[];
   answer: unknown;
 }
 
@@ -112,7 +90,7 @@ export function callView(c: Visit, study: OpenStudy): CallView {
     next,
     call: read?.call ?? null,
     exchanges,
-    answer: read?.shown.answer.value ?? null,
+    answer: read?.shown.answer.ok ? read.shown.answer.value : null,
   };
 }
 
@@ -134,12 +112,12 @@ function summaryIn(study: OpenStudy, file: string): CallSummary | null {
   return summary?.call ?? null;
 }
 
-function parse(descriptor: number, { size, mtime }: Stats): { shown: Shown; call: CallSummary } | undefined {
+function parse(descriptor: number, { size, mtime }: Stats): { shown: Call; call: CallSummary } | undefined {
   if (size > LARGEST_BYTES) return undefined;
   const text = readFileSync(descriptor, "utf8");
-  let shown: Shown;
+  let shown: Call;
   try {
-    shown = Shown.parse(JSON.parse(text));
+    shown = Call.parse(JSON.parse(text));
   } catch {
     return undefined;
   }
@@ -150,7 +128,7 @@ function parse(descriptor: number, { size, mtime }: Stats): { shown: Shown; call
     ...{ step: path, purpose, role: roleOf(purpose), model, insteadOf, at: mtime.toISOString() },
     ...{ promptTokens: total("promptTokens"), completionTokens: total("completionTokens"), seconds: total("seconds") },
     refused: exchanges.filter(({ problem }) => problem !== undefined).length,
-    problem: answer.problem ?? null,
+    problem: answer.ok ? null : answer.problem,
     gist: (exchanges.at(-1)?.text ?? "").slice(0, GIST_LENGTH).toWellFormed().replace(/\s+/g, " "),
   };
   return { shown, call };

@@ -1,13 +1,12 @@
 import { StartPage } from "../../../views/start.tsx";
 import { listPulled } from "../../inference/pulled.ts";
-import { builtInsOf } from "../../lab/builtin-catalogue.ts";
 import { addedNames } from "../../lab/datasets-added.ts";
-import { loadProtocols } from "../../lab/protocols.ts";
 import { BadInput } from "../../platform/errors.ts";
 import { listBatches } from "../../store/batches.ts";
 import { runCommand } from "../commands.ts";
 import type { Lab, Visit } from "../lab.ts";
 import { type App, action, Fields, page } from "../pages.tsx";
+import { protocolsOf } from "../resources/protocols.tsx";
 import type { Task } from "../tasks.ts";
 
 export type Wanted = Record<"topic" | "follow-up" | "protocol" | "model" | "count" | "hours" | "seeds", string> &
@@ -55,11 +54,12 @@ function wantedIn(fields: Fields): Wanted {
   };
 }
 
-function startForm({ settings }: Lab, wanted: Wanted): StartForm {
-  const protocols = loadProtocols(settings);
+function startForm(lab: Lab, wanted: Wanted): StartForm {
+  const { settings } = lab;
+  const protocols = protocolsOf(lab);
   const datasets = [
     { group: "Your data", names: addedNames(settings.home) },
-    ...protocols.map((protocol) => ({ group: protocol.label, names: builtInsOf(protocol).map(({ name }) => name) })),
+    ...protocols.map(({ label, builtIns }) => ({ group: label, names: builtIns.map(({ name }) => name) })),
   ];
   return {
     wanted,

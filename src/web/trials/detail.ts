@@ -1,6 +1,7 @@
 import type { Metric } from "../../evidence/measures.ts";
 import type { Trial } from "../../evidence/trial.ts";
 import { Failure } from "../../platform/errors.ts";
+import { logFile } from "../../stages/experiment/trials.ts";
 import { asLog } from "../files/browse.ts";
 import { type Excerpt, excerptOf } from "../files/excerpt.ts";
 import type { Visit } from "../lab.ts";
@@ -58,8 +59,8 @@ export async function trialView(c: Visit, study: OpenStudy): Promise<TrialView> 
   };
 }
 
-function logOf(study: OpenStudy, { arm, phase, key }: Trial): TrialView["log"] {
-  const path = `experiment/logs/${arm}/${phase}-${key}.log`;
+function logOf(study: OpenStudy, trial: Trial): TrialView["log"] {
+  const path = logFile(trial);
   const end = study.withFile(path, (descriptor, { size }) => excerptOf(descriptor, size, { to: size }, LOG_END));
   return end ? { path, ...asLog(end) } : null;
 }
