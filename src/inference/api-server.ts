@@ -5,6 +5,8 @@ import { BadInput, Failure, messageOf } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import { retrying, Transient } from "../platform/retry.ts";
 import type { Settings } from "../platform/settings.ts";
+import { checkedUrl, isLoopback, SHORTEST_SECRET, withoutKey } from "./api-access.ts";
+import { ListedModel } from "./api-listing.ts";
 import { wholeReply } from "./api-stream.ts";
 import type { OnText } from "./backend.ts";
 import type { ModelInfo } from "./model.ts";
@@ -13,19 +15,6 @@ import type { ModelInfo } from "./model.ts";
 const REPLY_MS = 60 * 60 * 1000;
 const LISTING_MS = 30_000;
 const QUOTED_CHARACTERS = 400;
-/** A shorter key is a placeholder such as "none", which a reply may hold by chance. */
-const SHORTEST_SECRET = 8;
-
-const size = z.int().positive().optional().catch(undefined);
-const ListedModel = z.object({
-  id: z.string(),
-  owned_by: z.string().optional().catch(undefined),
-  max_model_len: size,
-  context_length: size,
-  context_window: size,
-  meta: z.object({ n_ctx: size }).optional().catch(undefined),
-});
-export type ListedModel = z.infer<typeof ListedModel>;
 
 export interface Payload {
   type: string;
@@ -54,21 +43,9 @@ export class ApiServer {
   private readonly fetch: (input: string | URL | Request, init?: RequestInit, type?: string) => Promise<Response>;
 
   /** Undefined when the settings name a local model. */
-  static from({ apiUrl, apiModel, apiKey, offline }: Settings): ApiServer | undefined {
-    if (!apiUrl && apiModel) throw new BadInput("--api-model names a model on a server.", "Add --api-url.");
-    if (!apiUrl) return undefined;
-    const url = URL.parse(apiUrl);
-    if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-      const remedy = "Write it like http://localhost:8080/v1, and put any key in RESEARCH_API_KEY.";
-      throw new BadInput("--api-url must be a web address with no password in it.", remedy);
-    }
-    if (offline && !isLoopback(url)) {
-      throw new BadInput(`--offline forbids using ${url.host}.`, "Drop --offline, or use a server on this machine.");
-    }
-    if (apiKey && !/^[\x20-\x7E]+$/.test(apiKey)) {
-      throw new BadInput("RESEARCH_API_KEY holds characters that cannot be sent.", "Copy the key again.");
-    }
-    return new ApiServer(url, apiKey);
+  static from(settings: Settings): ApiServer | undefined {
+    const url = checkedUrl(settings);
+    return url && new ApiServer(url, settings.apiKey);
   }
 
   private constructor(
@@ -115,15 +92,6 @@ export class ApiServer {
     return retrying(ctx, list, (cause) => this.unavailable(cause));
   }
 
-  onlyModel(models: ListedModel[]): string {
-    if (models.length === 1 && models[0]) return models[0].id;
-    const names = models.map(({ id }) => id).join(", ");
-    throw new BadInput(
-      `The server at ${this.address} lists ${models.length || "no"} models.`,
-      names ? `Name one with --api-model: ${names}.` : "Check --api-url, and name the model with --api-model.",
-    );
-  }
-
   chat(request: OpenAI.ChatCompletionCreateParams, signal: AbortSignal, onText?: OnText): Promise<unknown> {
     const reply = this.client.chat.completions.create(request, { signal });
     if (!request.stream) return this.send<unknown>(reply);
@@ -145,7 +113,7 @@ export class ApiServer {
     const { response, received } = await this.send(exchange());
     if (!response.ok)
       throw new Rejection(response.status, this.quote(errorText(received.toString())), response.headers);
-    const shown = Buffer.from(this.withoutKey(received.toString("latin1"), SHORTEST_SECRET), "latin1");
+    const shown = Buffer.from(withoutKey(received.toString("latin1"), this.key, SHORTEST_SECRET), "latin1");
     return { type: this.quote(response.headers.get("content-type") ?? "application/octet-stream"), bytes: shown };
   }
 
@@ -165,21 +133,14 @@ export class ApiServer {
 
   /** A server may echo the key that it was sent. */
   quote(text: string): string {
-    return this.withoutKey(text, 1)
+    return withoutKey(text, this.key, 1)
       .replace(/[\s\p{Cc}]+/gu, " ")
       .slice(0, QUOTED_CHARACTERS);
   }
 
   /** For a model's own words, which a placeholder such as "anything" must not be cut from. */
   replyWithoutKey(text: string): string {
-    return this.withoutKey(text, /^[a-z]+$/i.test(this.key ?? "") ? 2 * SHORTEST_SECRET : SHORTEST_SECRET);
-  }
-
-  private withoutKey(text: string, shortest: number): string {
-    if (!this.key || this.key.length < shortest) return text;
-    const escaped = JSON.stringify(this.key).slice(1, -1);
-    const forms = new Set([this.key, escaped, escaped.replaceAll("/", "\\/")]);
-    return [...forms].reduce((rest, form) => rest.replaceAll(form, "[key]"), text);
+    return withoutKey(text, this.key, /^[a-z]+$/i.test(this.key ?? "") ? 2 * SHORTEST_SECRET : SHORTEST_SECRET);
   }
 
   private async send<T>(request: Promise<T>): Promise<T> {
@@ -201,8 +162,4 @@ function errorText(body: string): string {
   } catch {
     return body;
   }
-}
-
-function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }

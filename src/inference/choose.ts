@@ -6,6 +6,7 @@ import { Refused, sizeOf, Unreachable } from "../platform/download.ts";
 import { BadInput, type Failure } from "../platform/errors.ts";
 import { hashOf } from "../platform/hash.ts";
 import { formatBytes } from "../platform/units.ts";
+import { onlyModel } from "./api-listing.ts";
 import { ApiServer } from "./api-server.ts";
 import { type Entry, findEntry, fits, loadCatalogue } from "./catalogue.ts";
 import { checkGguf, fingerprint } from "./gguf-check.ts";
@@ -32,7 +33,7 @@ type LocalChoice = ModelChoice & { source: string | Snapshot };
 export async function chooseModel(ctx: Context): Promise<ModelChoice> {
   const server = ApiServer.from(ctx.settings);
   if (server) {
-    const info = server.infoOf(ctx.settings.apiModel ?? server.onlyModel(await server.listModels(ctx)));
+    const info = server.infoOf(ctx.settings.apiModel ?? onlyModel(server.address, await server.listModels(ctx)));
     return { ...info, description: `${info.name}, served at ${server.address}`, downloadBytes: 0 };
   }
   const { source: _, ...choice } = await withLocalModel(ctx, async (choice) => choice);

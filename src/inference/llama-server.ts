@@ -1,4 +1,5 @@
-import type { ListedModel, Rejection } from "./api-server.ts";
+import type { ListedModel } from "./api-listing.ts";
+import type { Rejection } from "./api-server.ts";
 
 /** llama-server cannot make a grammar with a count much larger, and then decodes with none, without a word. */
 const LARGEST_COUNT = 999;
