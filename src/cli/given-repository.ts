@@ -5,7 +5,8 @@ import { listed } from "../evidence/words.ts";
 import type { Protocol } from "../lab/protocol.ts";
 import { install } from "../lab/protocol-frozen.ts";
 import { findProtocol } from "../lab/protocols.ts";
-import { type Repository, readRepository, repositoryProtocol } from "../lab/repository.ts";
+import { type Repository, readRepository } from "../lab/repository.ts";
+import { repositoryProtocol } from "../lab/repository-protocol.ts";
 import { BadInput } from "../platform/errors.ts";
 import type { Cli } from "./output.ts";
 
