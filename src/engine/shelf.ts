@@ -1,5 +1,6 @@
 import type { Model } from "../inference/model.ts";
 import { modelKey } from "../inference/open.ts";
+import { untilAborted } from "../platform/abort.ts";
 import type { Context, Progress } from "../platform/context.ts";
 import { Interrupted } from "../platform/errors.ts";
 import type { Settings } from "../platform/settings.ts";
@@ -89,12 +90,4 @@ async function unload({ opening, lingering }: Entry): Promise<void> {
   clearTimeout(lingering);
   const [opened] = await Promise.allSettled([opening]);
   if (opened.status === "fulfilled") await opened.value.close();
-}
-
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const leave = () => reject(signal.reason);
-    signal.addEventListener("abort", leave);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", leave));
-  });
 }

@@ -1,3 +1,4 @@
+import { sum } from "../evidence/distributions.ts";
 import type { Column } from "./csv-header.ts";
 import { isMissing, isNumber } from "./csv-numbers.ts";
 import type { Target } from "./csv-target.ts";
@@ -88,7 +89,6 @@ function copies(values: Value[], target: Target): boolean {
 }
 
 export function correlation(xs: number[], ys: number[]): number {
-  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
   const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));
   const centred = (values: number[]) => {
     const mean = sum(values) / values.length;

@@ -1,16 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { BadInput, Failure } from "../platform/errors.ts";
 import { prettyJson } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
 import { commitFiles, initRepository, readAtHead } from "./git.ts";
 import { LEDGER_FILE } from "./ledger-file.ts";
+import { MANIFEST_FILE, Manifest } from "./manifest.ts";
 import { findSecret } from "./secrets.ts";
-
-const MANIFEST_FILE = "manifest.json";
-const Manifest = z.object({ version: z.literal(1), files: z.record(z.string(), z.string()) });
 
 /** A study's committed files, with changes to them held in memory. A file that is not in the manifest is not there. */
 export class StagedFiles {

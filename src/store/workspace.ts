@@ -1,17 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { Failure } from "../platform/errors.ts";
 import { prettyJson, writeAtomic } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
 import { commitFiles, initRepository, readAtHead } from "./git.ts";
 import { LEDGER_FILE, LedgerFile } from "./ledger-file.ts";
+import { MANIFEST_FILE, Manifest } from "./manifest.ts";
 import { findSecret } from "./secrets.ts";
 import { RECORD_FILE } from "./studies.ts";
-
-const MANIFEST_FILE = "manifest.json";
-const Manifest = z.object({ version: z.literal(1), files: z.record(z.string(), z.string()) });
 
 /** At HEAD. Undefined also when there is no repository. */
 export function committedFile(workspace: string, path: string): Promise<Uint8Array | undefined> {

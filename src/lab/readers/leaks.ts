@@ -1,3 +1,4 @@
+import { sum } from "../../evidence/distributions.ts";
 import { correlation } from "../csv-features.ts";
 import { listed, quoted, tally } from "../csv-words.ts";
 import type { Table } from "../table.ts";
@@ -104,8 +105,4 @@ function formulas(features: { name: string; values: Value[] }[], target: number[
 function ranks(values: number[]): number[] {
   const positions = new Map(values.toSorted((a, b) => a - b).map((value, index) => [value, index]));
   return values.map((value) => positions.get(value) ?? 0);
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

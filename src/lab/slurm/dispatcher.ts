@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { untilAborted } from "../../platform/abort.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure, HandedOver, Interrupted } from "../../platform/errors.ts";
 import type { Allocation } from "./allocation.ts";
@@ -139,13 +140,4 @@ export class Dispatcher {
       this.ending.abort(error);
     }
   }
-}
-
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const leave = (): void => reject(signal.reason);
-    signal.addEventListener("abort", leave);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", leave));
-  });
 }

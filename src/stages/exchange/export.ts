@@ -6,6 +6,7 @@ import type { Context } from "../../platform/context.ts";
 import { BadInput, Failure } from "../../platform/errors.ts";
 import { prettyJson } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
+import { MANIFEST_FILE } from "../../store/manifest.ts";
 import { findSecret } from "../../store/secrets.ts";
 import { pathProblem, writeZip } from "./archive.ts";
 import { protocolFiles, protocolFor, REPOSITORY_DATA } from "./carried-protocol.ts";
@@ -13,7 +14,7 @@ import { dataFile, INDEX_FILE, type Index, METADATA_FILE, SHELVES, temporaryFold
 import { builtInData, missingData, storedData, usedDatasets } from "./data.ts";
 import { type Frozen, readFrozen } from "./frozen.ts";
 import { type Credit, metadataOf } from "./metadata.ts";
-import { MANIFEST_FILE, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 export interface Exported {
   files: number;

@@ -1,18 +1,16 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { z } from "zod";
+import type { z } from "zod";
 import { Name } from "../../evidence/part.ts";
 import type { Context } from "../../platform/context.ts";
 import { BadInput, Failure } from "../../platform/errors.ts";
+import { MANIFEST_FILE, Manifest } from "../../store/manifest.ts";
 import { findStudy, RECORD_FILE, readRecord, workspaceOf } from "../../store/studies.ts";
 import { StudyRecord } from "../../store/study-record.ts";
 import { verifyStudy } from "../review/verify.ts";
 import { Damaged, isZip, pathProblem } from "./archive.ts";
 import { isCrateFolder, openCrate, SHELVES } from "./crate.ts";
 import { parseVersioned } from "./versioned.ts";
-
-export const MANIFEST_FILE = "manifest.json";
-const Manifest = z.object({ version: z.literal(1), files: z.record(z.string(), z.string()) });
 
 /** Where a study lies: in this home, in a folder or in a crate. */
 export interface Place extends Disposable {

@@ -1,6 +1,7 @@
+import { sum } from "../../evidence/distributions.ts";
 import { MODES } from "../../evidence/finding.ts";
 import type { Review } from "../../evidence/review.ts";
-import { krippendorffAlpha, type Level, sum } from "./alpha.ts";
+import { krippendorffAlpha, type Level } from "./alpha.ts";
 import { allowedScores } from "./form.ts";
 import { SCORE_NAMES } from "./guidance.ts";
 import { currentReviews } from "./said.ts";

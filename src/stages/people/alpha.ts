@@ -1,3 +1,5 @@
+import { sum } from "../../evidence/distributions.ts";
+
 export type Level = "nominal" | "ordinal";
 
 /**
@@ -19,8 +21,4 @@ export function krippendorffAlpha(units: number[][], level: Level): number | nul
   const observed = sum(pairable.map((values) => within(values) / (values.length - 1)));
   const between = counts.flatMap((a) => counts.map((b) => a.length * b.length * distance(a.value, b.value)));
   return 1 - observed / (sum(between) / (all.length - 1));
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -1,14 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { z } from "zod";
 import { sha256 } from "../../platform/hash.ts";
+import { MANIFEST_FILE, Manifest } from "../../store/manifest.ts";
 import { committedFile } from "../../store/workspace.ts";
 import { FILES } from "../artifacts.ts";
 import { replicationProblems } from "../exchange/replications.ts";
 import { recordProblems } from "./verify-record.ts";
 
-const MANIFEST = "manifest.json";
-const Manifest = z.object({ version: z.literal(1), files: z.record(z.string(), z.string()) });
 const REQUIRED = [
   FILES.contract,
   FILES.ledger,
@@ -26,7 +24,7 @@ function bytesOf(workspace: string, path: string): Buffer | undefined {
   return statSync(full, { throwIfNoEntry: false })?.isFile() ? readFileSync(full) : undefined;
 }
 
-function parseManifest(bytes: Uint8Array): z.infer<typeof Manifest> | undefined {
+function parseManifest(bytes: Uint8Array): Manifest | undefined {
   try {
     return Manifest.safeParse(JSON.parse(Buffer.from(bytes).toString())).data;
   } catch (error) {
@@ -37,12 +35,12 @@ function parseManifest(bytes: Uint8Array): z.infer<typeof Manifest> | undefined 
 
 /** A copy made without its repository is held to the manifest that came with it. */
 export async function manifestProblems(workspace: string): Promise<string[]> {
-  const present = bytesOf(workspace, MANIFEST);
-  const committed = existsSync(join(workspace, ".git")) ? await committedFile(workspace, MANIFEST) : present;
+  const present = bytesOf(workspace, MANIFEST_FILE);
+  const committed = existsSync(join(workspace, ".git")) ? await committedFile(workspace, MANIFEST_FILE) : present;
   const manifest = committed && parseManifest(committed);
-  if (!committed || !manifest) return [`${MANIFEST}: no readable one was committed`];
+  if (!committed || !manifest) return [`${MANIFEST_FILE}: no readable one was committed`];
   return [
-    ...(present && sha256(present) === sha256(committed) ? [] : [`${MANIFEST}: differs from the committed one`]),
+    ...(present && sha256(present) === sha256(committed) ? [] : [`${MANIFEST_FILE}: differs from the committed one`]),
     ...REQUIRED.filter((path) => !(path in manifest.files)).map((path) => `${path}: is not in the manifest`),
     ...Object.entries(manifest.files).flatMap(([path, hash]) => {
       const bytes = bytesOf(workspace, path);

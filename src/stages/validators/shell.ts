@@ -1,9 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { killGroup } from "../../machine/command.ts";
 import type { Context } from "../../platform/context.ts";
 import { writeAtomic } from "../../platform/files.ts";
-import { codeOf } from "../../platform/system-errors.ts";
 import type { ValidatorOf } from "./registry.ts";
 
 /** An exit status, or why there is none. */
@@ -38,7 +38,7 @@ export async function runShell(
       detached: true,
     });
     const limit = AbortSignal.any([signal, AbortSignal.timeout(settings.trialSeconds * 1000)]);
-    const stop = (): void => endGroup(child.pid);
+    const stop = (): void => killGroup(child.pid);
     limit.addEventListener("abort", stop);
     const tail = tailOf(child.stdout);
     const status = await child.exited;
@@ -70,12 +70,4 @@ function tailOf(stream: ReadableStream<Uint8Array>): () => Promise<string> {
     clearTimeout(giveUp);
     return kept.toWellFormed();
   };
-}
-
-function endGroup(leader: number): void {
-  try {
-    process.kill(-leader, "SIGKILL");
-  } catch (error) {
-    if (codeOf(error) !== "ESRCH") throw error;
-  }
 }
