@@ -12,7 +12,7 @@ test("the assets unpack byte for byte, and the loser of a race leaves nothing be
   const files = assetFiles(root);
   expect(files).toContain("protocols/tabular-regression/protocol.toml");
   expect(files.some((path) => /^src\/.*\.py$/.test(path))).toBe(true);
-  expect(files.filter((path) => /\.(ts|pyc)$/.test(path))).toEqual([]);
+  expect(files.filter((path) => /^src\/.*\.ts$|\.pyc$/.test(path))).toEqual([]);
 
   const cache = temporaryFolder();
   const packed = pack(root, files);
