@@ -157,7 +157,7 @@ export class Batcher {
  * node-llama-cpp samples a batch's sequences on several threads, and each first has llama.cpp put the logits back in
  * order, in place and with no lock. Two at once hand one sequence another's logits. No public option prevents that.
  */
-function sampleInTurn(context: LlamaContext): void {
+export function sampleInTurn(context: LlamaContext): void {
   const native = (context as unknown as { _ctx: { sampleToken(...given: unknown[]): Promise<unknown> } })._ctx;
   const sample = native.sampleToken.bind(native);
   const inTurn = serially();

@@ -9,6 +9,7 @@ const GLANCE_MS = 60;
  */
 export class FreeCores {
   private last = sample();
+  private measured = false;
 
   constructor(private readonly most: number) {}
 
@@ -19,6 +20,11 @@ export class FreeCores {
     return this.measure();
   }
 
+  /** A fresh look, unless the last figure is recent enough to stand. */
+  async afterPause(): Promise<number | undefined> {
+    return this.measured && performance.now() - this.last.at < WINDOW_MS ? undefined : this.glance();
+  }
+
   /** Undefined until enough time has passed since the last figure. */
   update(): number | undefined {
     return performance.now() - this.last.at >= WINDOW_MS ? this.measure() : undefined;
@@ -27,6 +33,7 @@ export class FreeCores {
   private measure(): number {
     const [before, now] = [this.last, sample()];
     this.last = now;
+    this.measured = true;
     const free = (now.idleMs - before.idleMs + now.ownMs - before.ownMs) / (now.at - before.at);
     // Some container runtimes count no time at all.
     return now.countsTime ? Math.max(1, Math.min(this.most, Math.floor(free + 0.3))) : this.most;

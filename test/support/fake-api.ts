@@ -25,7 +25,7 @@ export function completion(content: string | null, finishReason = "stop"): Respo
 /** A reply as server-sent events. A piece that is no string is sent as it is, and ends the stream there. */
 export function streamed(pieces: Iterable<string | object> | AsyncIterable<string | object>): Response {
   const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
-  async function* events() {
+  async function* events(): AsyncGenerator<string, void, void> {
     let length = 0;
     for await (const piece of pieces) {
       if (typeof piece !== "string") return yield event(piece);

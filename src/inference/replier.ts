@@ -1,0 +1,77 @@
+import type { LlamaContext, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
+import { importNative } from "../platform/native.ts";
+import type { Call, Completion } from "./backend.ts";
+import { ChatFormat } from "./chat-format.ts";
+import { FreeCores } from "./free-cores.ts";
+import { Lookup } from "./lookup.ts";
+import { fitMessages } from "./messages.ts";
+import { paragraphEnd } from "./reply.ts";
+import type { Tell } from "./worker.ts";
+
+const REPEAT_PENALTY = 1.08;
+const REPEAT_WINDOW = 64;
+
+/** Answers a study's calls one at a time, in one sequence that keeps what they share. */
+export class Replier {
+  readonly format: ChatFormat;
+  readonly sequence: LlamaContextSequence;
+  private readonly cores: FreeCores;
+  private readonly lookup = new Lookup();
+
+  constructor(context: LlamaContext, threads: number, { drafting = true } = {}) {
+    const { isRecurrent, isHybrid, swaSize } = context.model.fileInsights;
+    // Such a state cannot be cut back after a wrong guess, and would be copied at every token.
+    const drafts = drafting && !isRecurrent && !isHybrid && !swaSize;
+    this.sequence = context.getSequence({ tokenPredictor: drafts ? this.lookup : undefined });
+    this.format = new ChatFormat(context.model);
+    this.cores = new FreeCores(threads);
+  }
+
+  async complete(call: Call, tell: Tell): Promise<Completion> {
+    const { sequence, format } = this;
+    // A token carries the space before its word, so a prefill that ended in one would derail the model.
+    const begin = call.begin?.replace(/ +$/, "") ?? "";
+    // node-llama-cpp keeps one cell free, and the token that ends the reply needs another.
+    const context = Math.min(sequence.contextSize, sequence.model.trainContextSize) - 2;
+    const count = (messages: Call["messages"]) => format.tokens(messages, begin).length;
+    const messages = fitMessages(call.messages, { context, reply: call.maxTokens }, count);
+    const prompt = format.tokens(messages, begin);
+    const limit = Math.min(call.maxTokens, context - prompt.length);
+    const { text, tokens, cutOff } = await this.generate(prompt, limit, call, (soFar) => tell(() => begin + soFar()));
+    return { messages, text: begin + text, cutOff, promptTokens: prompt.length, completionTokens: tokens };
+  }
+
+  private async generate(prompt: Token[], limit: number, call: Call, tell: Tell) {
+    const { sequence, cores } = this;
+    const { model } = sequence;
+    const reply: Token[] = [];
+    const text = () => model.detokenize(reply, false, prompt);
+    const options = await this.sampling(call);
+    this.lookup.follow(prompt, reply, limit);
+    model.llama.maxThreads = (await cores.afterPause()) ?? model.llama.maxThreads;
+    // The shared prefix stays in the cache. The last token is always evaluated, since sampling needs its logits.
+    await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
+    let cutOff = false;
+    for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), options)) {
+      cutOff = reply.length >= limit;
+      if (cutOff) break;
+      reply.push(token);
+      tell(text);
+      model.llama.maxThreads = cores.update() ?? model.llama.maxThreads;
+      if (call.paragraph && paragraphEnd(text()) !== undefined) break;
+    }
+    return { text: text(), tokens: reply.length, cutOff };
+  }
+
+  private async sampling(call: Call): Promise<SequenceEvaluateOptions> {
+    const { model } = this.sequence;
+    const common = { temperature: call.temperature ?? 0, seed: call.seed >>> 0 };
+    if (!call.json) {
+      const punishTokens = () => this.lookup.soFar().slice(-REPEAT_WINDOW);
+      return { ...common, repeatPenalty: { penalty: REPEAT_PENALTY, punishTokens } };
+    }
+    const { LlamaGrammarEvaluationState } = await importNative("node-llama-cpp");
+    const grammar = await model.llama.createGrammar({ grammar: call.json.grammar });
+    return { ...common, grammarEvaluationState: new LlamaGrammarEvaluationState({ model, grammar }) };
+  }
+}
