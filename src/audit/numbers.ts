@@ -16,8 +16,12 @@ export interface Printed {
   end: number;
 }
 
-const NUMBER =
-  /(?:(?<![\p{L}\d%)\]])([-+−–]) ??|(?<![\p{L}\d._]|\p{L}[-‐‑]))((?:[1-9]\d{0,2}(?:[,\u202f\u2009]\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:(?:[eE]| ?[×x·*] ?10(?:\^|(?=[⁻⁰¹²³⁴-⁹])))([-+−]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}))?(?!\.?\d)( ?%)?/gu;
+const SIGN = /(?<![\p{L}\d%)\]])([-+−–]) ??|(?<![\p{L}\d._]|\p{L}[-‐‑])/u.source;
+const FIGURES = /(?:[1-9]\d{0,2}(?:[,\u202f\u2009]\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+/u.source;
+const TIMES_TEN = / ?[×x·*] ?10(?:\^|(?=[⁻⁰¹²³⁴-⁹]))/u.source;
+const EXPONENT = /[-+−]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}/u.source;
+const NUMBER = new RegExp(`(?:${SIGN})(${FIGURES})(?:(?:[eE]|${TIMES_TEN})(${EXPONENT}))?(?!\\.?\\d)( ?%)?`, "gu");
+const POWER_OF_TEN = new RegExp(`(?:(?<=\\d)|(?= ?×))${TIMES_TEN}(${EXPONENT})`, "gu");
 const HEDGE =
   /([<>≤≥≈∼~]|\b(about|around|roughly|approximately|nearly|almost|above|below|under|at least|at most|up to|within|(more|less) than|exceed\w*)) ?$/i;
 const UNITS: [RegExp, number[]][] = [
@@ -33,12 +37,21 @@ const UNITS: [RegExp, number[]][] = [
 /** Half a unit, and a little more for a value that was rounded twice. */
 const ROUNDING = 0.55;
 
+const asciiExponent = (exponent: string): string => exponent.normalize("NFKC").replace("−", "-");
+
+/** Writes powers of ten without a caret: "2 × 10^3" as "2e3", and "10^-3" alone as "1e-3". */
+export function withExponents(text: string): string {
+  return text
+    .replace(POWER_OF_TEN, (_, exponent) => `e${asciiExponent(exponent)}`)
+    .replace(/(?<![\d.])10\^(-?\d+)/g, "1e$1");
+}
+
 /** `heading` is a label that may give the unit, as "Time (ms)" does. */
 export function numbersIn(text: string, heading = ""): Printed[] {
   return [...text.matchAll(NUMBER)].map((match) => {
     const [whole, sign = "+", grouped = "", power, percent] = match;
     const figures = grouped.replace(/[^\d.]/g, "");
-    const exponent = power?.normalize("NFKC").replace("−", "-");
+    const exponent = power && asciiExponent(power);
     const written = `${sign === "+" ? "" : "-"}${figures}${exponent ? `e${exponent}` : ""}`;
     const end = match.index + whole.length;
     const after = text.slice(end, end + 9);
@@ -86,10 +99,6 @@ export function nearest(printed: Printed, result: number): { scale: number; fact
 /** Off by less than one in the last digit, as after cutting digits off or averaging rounded values. */
 export function nearlyAgrees(printed: Printed, result: number): boolean {
   return printed.scales.some((scale) => Math.abs(result * scale - printed.value) < 0.999 * printed.unit);
-}
-
-export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 export function shown(value: number): string {

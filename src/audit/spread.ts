@@ -1,6 +1,7 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { mean } from "../evidence/distributions.ts";
 import { type Evidence, evidenceOf, unverifiable, type Verdict } from "./claim.ts";
-import { agreement, mean, nearest, nearlyAgrees, type Printed, shown } from "./numbers.ts";
+import { agreement, nearest, nearlyAgrees, type Printed, shown } from "./numbers.ts";
 import type { Quantity } from "./results/quantity.ts";
 
 type Spread = Evidence & { value: number };

@@ -1,4 +1,5 @@
 import { fromLatex } from "../../library/formats/latex.ts";
+import { withExponents } from "../numbers.ts";
 import { groupAt, rewrite } from "./latex-source.ts";
 import { CITATION } from "./manuscript.ts";
 
@@ -33,13 +34,14 @@ export function withoutLayout(source: string): string {
 
 /** Plain text in which numbers stay readable: `$3{,}100 \pm 2 \times 10^{2}$` gives "3,100 ± 2e2". */
 export function plain(source: string): string {
-  const marked = source
+  const unwrapped = source
     .replace(/(?<!\\)\$|\\[()]/g, "")
     .replace(/\\\\/g, " ")
     .replace(/(?<=\d)(\{,\}|\\,)(?=\d{3}(?!\d))/g, ",")
     .replace(/\\[,;:! ]/g, " ")
-    .replace(/\s*(?:\\times|\\cdot|×)\s*10\^\{?([-−+]?\d+)\}?/g, "e$1")
-    .replace(/(?<![\d.])10\^\{?(-?\d+)\}?/g, "1e$1")
+    .replace(/\s*(?:\\times|\\cdot|×)\s*(?=10\^)/g, "×")
+    .replace(/(?<=10\^)\{([-−+]?\d+)\}/g, "$1");
+  const marked = withExponents(unwrapped)
     .replace(/\\pm(?![a-z])/g, "±")
     .replace(/\\(sim|approx)(?![a-z])/g, "≈")
     .replace(/(?<=\d\}?)_\{?\s*(\d*\.\d+)\}?/g, "±$1")

@@ -1,3 +1,5 @@
+import { sum } from "../../evidence/distributions.ts";
+
 /** One number in a result file, with the keys that lead to it. */
 export interface Observation {
   file: string;
@@ -23,7 +25,6 @@ const TAILS = [5, 10, 20, 50, 100];
 /** The ways in which papers reduce a curve, or a score for each item, to one number. Gaps are left out. */
 export function summariesOf(series: number[]): [Summary, number][] {
   const values = series.every(Number.isNaN) ? series : series.filter((value) => !Number.isNaN(value));
-  const sum = (part: number[]): number => part.reduce((total, value) => total + value, 0);
   const tails = TAILS.filter((length) => 2 * length <= values.length).map((length): [Summary, number] => [
     `mean of the last ${length}`,
     sum(values.slice(-length)) / length,

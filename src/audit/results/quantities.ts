@@ -1,5 +1,5 @@
+import { mean } from "../../evidence/distributions.ts";
 import { append, type Lexicon, type Name } from "../names/lexicon.ts";
-import { mean } from "../numbers.ts";
 import type { Observation } from "./observation.ts";
 import type { Quantity } from "./quantity.ts";
 import type { Results } from "./read.ts";

@@ -1,6 +1,7 @@
+import { mean } from "../../evidence/distributions.ts";
 import type { Verdict } from "../claim.ts";
 import { derivedMatch, exactValue, follows, OPERATIONS, type Operand, roundsTo } from "../derived.ts";
-import { mean, nearlyAgrees, shown } from "../numbers.ts";
+import { nearlyAgrees, shown } from "../numbers.ts";
 import type { Cell, Heading } from "./table.ts";
 
 const CHANGE =
