@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { notBlank, serverOptions, trialOptions, withOptions } from "./options.ts";
+import { ID, notBlank, serverOptions, trialOptions, withOptions } from "./options.ts";
 import type { Run } from "./program.ts";
 
 const EXAMPLES = `
@@ -13,7 +13,7 @@ export function declareExchange(program: Command, run: Run): void {
   program
     .command("export")
     .description("pack a study with its data, as an RO-Crate that another machine can verify and reproduce")
-    .argument("<id>", "a study's id, or its first letters")
+    .argument("<id>", ID)
     .option("-o, --output <file>", "the zip to write (default: ID.crate.zip, here)", notBlank)
     .option("--no-data", "leave out the data sets, for data that may not travel")
     .option("--by <name>", "who answers for the study", notBlank)

@@ -1,8 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { notBlank, repeated } from "./options.ts";
+import { ID, notBlank, repeated } from "./options.ts";
 import type { Run } from "./program.ts";
-
-const ID = "a study's id, or its first letters";
 
 const REVIEW_EXAMPLES = `
 Short and negative papers are not marked down. --template explains every score and mode.

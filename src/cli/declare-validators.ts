@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { readingOptions } from "./declare-data.ts";
-import { notBlank, repeated, serverOptions, trialOptions, withOptions } from "./options.ts";
+import { ID, notBlank, repeated, serverOptions, trialOptions, withOptions } from "./options.ts";
 import type { Run } from "./program.ts";
 
 const ADD_EXAMPLES = `
@@ -49,7 +49,7 @@ export function declareValidators(program: Command, run: Run): void {
   const again = validators
     .command("run")
     .description("run the validators on a finished study")
-    .argument("<id>", "a study's id, or its first letters")
+    .argument("<id>", ID)
     .argument("[name...]", "only these validators")
     .action((id, names) => run(async (cli) => (await import("./validators-run.ts")).runValidators(cli, id, names)));
   withOptions(again, trialOptions(), serverOptions());

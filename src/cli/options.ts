@@ -2,6 +2,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { OTHER_ROLES } from "../platform/roles.ts";
 import { SOURCES } from "../platform/sources.ts";
 
+export const ID = "a study's id, or its first letters";
+export const DETACH = "queue the study and return at once";
+
 const setting = (flags: string, help: string): Option => new Option(flags, help).helpGroup("Settings:");
 
 /** Flags that every command takes. */
