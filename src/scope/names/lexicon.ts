@@ -1,20 +1,11 @@
-import { z } from "zod";
-import type { Protocol } from "../../lab/protocol.ts";
-import { isTabular } from "../../lab/protocol.ts";
+import { isTabular, type Protocol } from "../../lab/protocol.ts";
 import { type Spellings, spellingsOf } from "./spelling.ts";
-import outsideFile from "./vocabulary/outside.toml";
-import paraphrasesFile from "./vocabulary/paraphrases.toml";
-import phrasingFile from "./vocabulary/phrasing.toml";
-import { keyOf, PLAIN_WORDS, stemKeyOf, stemsOf, type Word, wordsOf } from "./words.ts";
-
-export const Outside = z.enum(["writing", "learning", "methods", "factors", "fields"]);
-export type Outside = z.infer<typeof Outside>;
-
-const Kind = z.enum(["protocol", "part", "family", "condition", "metric", "parameter"]);
+import { type Meaning, Outside, outside, paraphrases, phrasing } from "./vocabulary.ts";
+import { keyOf, PLAIN_WORDS, stemKeyOf, stemsOf, wordsOf } from "./words.ts";
 
 /** One thing that a phrase can mean in one protocol. */
 export interface Sense {
-  kind: z.infer<typeof Kind>;
+  kind: Meaning["kind"];
   name: string;
   protocol: string;
 }
@@ -56,46 +47,7 @@ export interface Lexicon {
   spellings: Spellings;
 }
 
-const phrases = z.string().transform((text) => text.split(",").map((phrase) => phrase.trim()));
-const words = z.string().transform((text) => text.trim().split(/\s+/));
-const Meaning = z.object({ kind: Kind, name: z.string() });
-const outside = z
-  .record(Outside, phrases)
-  .parse(Object.fromEntries(Outside.options.map((group) => [group, outsideFile[group]])));
-const phrasing = z
-  .object({
-    version: z.literal(1),
-    pairings: z.array(
-      Meaning.extend({
-        first: words,
-        second: words,
-        reach: z.int().default(6),
-        beforeNames: z.boolean().default(false),
-      }),
-    ),
-    names: z.array(Meaning.extend({ phrases })),
-    loose: z.array(Meaning.extend({ phrases })),
-    misleading: phrases,
-    idioms: z.array(z.object({ first: words, second: words })),
-    qualities: z.record(z.string(), z.string()),
-    parameters: z.record(z.string(), phrases),
-  })
-  .parse(phrasingFile);
-
-const described = z.record(z.string(), phrases);
-const paraphrases = z
-  .object({ version: z.literal(1), decoys: phrases, condition: described, family: described, part: described })
-  .parse(paraphrasesFile);
-
-export const IDIOMS = phrasing.idioms.map(({ first, second }) => ({ first: stemsOf(first), second: stemsOf(second) }));
-
-/** What a metric stands for, unless the topic uses the first word of its name. */
-export function qualityOf(metric: string, topic: Word[]): string | undefined {
-  const [head] = wordsOf(metric);
-  return topic.some(({ key }) => key === head?.key) ? undefined : phrasing.qualities[metric];
-}
-
-type SensesOf = (meaning: z.infer<typeof Meaning>) => Sense[];
+type SensesOf = (meaning: Meaning) => Sense[];
 
 /** What `others` name and `protocols` do not is outside. */
 export function lexiconOf(protocols: Protocol[], others: Protocol[] = []): Lexicon {

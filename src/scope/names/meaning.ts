@@ -1,4 +1,5 @@
 import type { Embedder } from "../../inference/model.ts";
+import { dot } from "../../library/search/quantise.ts";
 import type { Entry, Lexicon } from "./lexicon.ts";
 import { PLAIN_WORDS } from "./words.ts";
 
@@ -55,10 +56,4 @@ export async function nearest(index: Index, text: string): Promise<Neighbour> {
   const [neighbour] = await index([text]);
   if (!neighbour) throw new Error("The embedder returned no vector.");
   return neighbour;
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
-  return sum;
 }

@@ -1,5 +1,6 @@
-import { type Entry, IDIOMS, type Lexicon, type Outside, type Pairing, type Sense } from "./lexicon.ts";
+import type { Entry, Lexicon, Pairing, Sense } from "./lexicon.ts";
 import { corrected } from "./spelling.ts";
+import { IDIOMS, type Outside } from "./vocabulary.ts";
 import { keyOf, stemKeyOf, type Word, wordsOf } from "./words.ts";
 
 /** Words `from` up to, but not including, `to`. */

@@ -2,10 +2,10 @@ import { listed } from "../../evidence/words.ts";
 import { isTabular, type Protocol } from "../../lab/protocol.ts";
 import type { Brief } from "../reading.ts";
 import { COMPARISONS, cueBetween, findCues, hasCue, wordsBetween } from "./cues.ts";
-import type { Outside } from "./lexicon.ts";
 import { type Meanings, nearest } from "./meaning.ts";
 import { insideOf, isMethod, type Mention, type Scan, textOf } from "./mentions.ts";
 import { isAboutLearning, isThin } from "./strangers.ts";
+import type { Outside } from "./vocabulary.ts";
 import { isAboutData, isPlain, isTechnical } from "./words.ts";
 
 /** Everyday words that compare nothing must be nearer to a name than to another field by this much, as a cosine. */

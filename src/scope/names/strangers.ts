@@ -1,7 +1,8 @@
 import { COMPARISONS, cueBetween, findCues, hasCue } from "./cues.ts";
-import type { Lexicon, Outside } from "./lexicon.ts";
+import type { Lexicon } from "./lexicon.ts";
 import { type Meanings, nearest } from "./meaning.ts";
 import { addMention, insideOf, isMethod, type Scan, type Span, textOf } from "./mentions.ts";
+import type { Outside } from "./vocabulary.ts";
 import { hasInnerCapital, isAboutData, isEveryday, isPlain, isTechnical } from "./words.ts";
 
 /** Cosines, for a word that is a variant of another, a synonym, or akin to it; and below which it is unrelated. */

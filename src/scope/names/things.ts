@@ -2,8 +2,9 @@ import type { Protocol } from "../../lab/protocol.ts";
 import { recipeSubject, type Subject } from "../reading.ts";
 import { impliedBy, membersOf, type Shape, shapeOf } from "../subjects.ts";
 import { cueBetween, findCues, hasCue, wordsBetween } from "./cues.ts";
-import { qualityOf, type Sense } from "./lexicon.ts";
+import type { Sense } from "./lexicon.ts";
 import { type Mention, type Scan, type Span, textOf } from "./mentions.ts";
+import { qualityOf } from "./vocabulary.ts";
 
 /** A method or a step, and where the topic names it. */
 export interface Thing extends Span {

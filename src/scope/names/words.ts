@@ -16,9 +16,9 @@ export interface Word {
   start: number;
 }
 
-const list = z.string().transform((text) => text.trim().split(/\s+/));
+export const WordList = z.string().transform((text) => text.trim().split(/\s+/));
 const plain = z
-  .object({ version: z.literal(1), function: list, technical: list, general: list, everyday: list })
+  .object({ version: z.literal(1), function: WordList, technical: WordList, general: WordList, everyday: WordList })
   .parse(plainFile);
 const FUNCTION_WORDS = new Set(plain.function);
 
