@@ -63,6 +63,6 @@ function withoutPartialMeans(claims: Claim[], { skipped }: Folder): Claim[] {
   });
 }
 
-export function readManuscript(folder: Folder, file: string): Manuscript {
+function readManuscript(folder: Folder, file: string): Manuscript {
   return /\.tex$/i.test(file) ? readLatex(folder, file) : readMarkdown(file, folder.text(file) ?? "");
 }

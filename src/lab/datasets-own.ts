@@ -31,7 +31,7 @@ export function stored({ settings }: Context, read: Read, title: string, source:
   return { ...described, warnings, noGiveaway };
 }
 
-export function nameOf(title: string): string {
+function nameOf(title: string): string {
   const plain = title.normalize("NFKD").replace(/\p{M}/gu, "");
   return plain.replace(/\W+/g, "-").slice(0, 40).replace(/^-|-$/g, "");
 }

@@ -12,7 +12,7 @@ interface StudyPaper extends Pick<Work, "title" | "abstract" | "year"> {
   imported: boolean;
 }
 
-export function studyKey(id: string): string {
+function studyKey(id: string): string {
   return `study-${id}`;
 }
 

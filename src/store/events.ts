@@ -45,16 +45,6 @@ export function lastNumber(home: string): number {
   );
 }
 
-export function lastEvent(home: string, study: string): StoredEvent | undefined {
-  return database(home)
-    .select()
-    .from(events)
-    .where(eq(events.study, study))
-    .orderBy(desc(events.number))
-    .limit(1)
-    .get();
-}
-
 /** Newest first. */
 export function latestEvents(home: string, study: string, limit: number, skipped = 0): StoredEvent[] {
   const own = database(home).select().from(events).where(eq(events.study, study));

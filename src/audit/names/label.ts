@@ -18,7 +18,7 @@ export interface Fit {
 const MOST_WORDS = 30;
 const SLIGHT = 0.1;
 const BRACKETED = 0.3;
-export const NO_FIT: Fit = { mask: 0, cover: 0, likeness: 0, explained: new Set() };
+const NO_FIT: Fit = { mask: 0, cover: 0, likeness: 0, explained: new Set() };
 
 /** A heading or a caption, looked up among the names of results. */
 export class Label {

@@ -12,7 +12,7 @@ const MOST_LINES = 30;
 /** A way to compute a derived line from the others. It gives nothing where an operand is unconfirmed. */
 type Rule = (cell: Cell) => { operation: string; operands: Operand[]; value: number; agrees: boolean } | undefined;
 
-export function isDerived(headings: Heading[]): boolean {
+function isDerived(headings: Heading[]): boolean {
   return headings.some(({ text }) => CHANGE.test(text) || AVERAGE.test(text));
 }
 

@@ -51,7 +51,7 @@ export function freeProse({ sections }: Document, { arms }: Contract): Written[]
   return argued.filter(({ author, text }) => author !== "harness" && !specified.includes(text));
 }
 
-export function overstatement(
+function overstatement(
   { text, section }: Pick<Written, "text" | "section">,
   verdict: Verdict | null,
 ): string | undefined {
@@ -63,7 +63,7 @@ export function overstatement(
   return counted ? "puts a size on a result, which only the ledger may do" : undefined;
 }
 
-export function unsupported({ text, passages }: Pick<Written, "text" | "passages">): boolean {
+function unsupported({ text, passages }: Pick<Written, "text" | "passages">): boolean {
   const source = passages.join(" ");
   const said = text.replace(/^(The authors|\p{Lu}\S*( et al\.| and \p{Lu}\S*)?) /u, "");
   const invents = [COMPARISON, NEGATION].some((kind) => kind.test(said) && !kind.test(source));

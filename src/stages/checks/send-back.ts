@@ -11,7 +11,7 @@ import { touches } from "../writing/edits.ts";
 import { freeProse } from "./prose.ts";
 
 /** For each version of the paper: how often the system may send a study back to one stage, and for one finding. */
-export const MOST_ROUNDS = 3;
+const MOST_ROUNDS = 3;
 const MOST_TRIES: Partial<Record<StageName, number>> = { experiment: 2 };
 
 /** A person's comment at a gate. It is answered like a finding, and is no part of the paper. */
@@ -22,7 +22,7 @@ export function timesSentBack(study: Study, { id }: Finding): number {
 }
 
 /** A finding about free code, with the arm and the code that are to be repaired. */
-export function aimedAtCode(study: Study, finding: Finding): Finding | undefined {
+function aimedAtCode(study: Study, finding: Finding): Finding | undefined {
   const coded = readContract(study).arms.filter(isFreeCode);
   const sourceOf = (name: string): string => study.read(methodFile(name)) ?? "";
   const { arm: named, quote, raisedBy, stage } = finding;

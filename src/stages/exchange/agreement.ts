@@ -8,7 +8,7 @@ import type { Outcome, Trial } from "../../evidence/trial.ts";
 import type { Frozen } from "./frozen.ts";
 
 /** Of a metric's smallest effect of interest: two arms' scores that each move by less cannot move a contrast by that effect. */
-export const TOLERANCE = 0.5;
+const TOLERANCE = 0.5;
 /** The one metric that is read from a clock. */
 const TIMING = "run-time";
 

@@ -7,7 +7,7 @@ import { FILES } from "../artifacts.ts";
 import { type Folder, judgementsOf, readLines, writeLines } from "../review/records.ts";
 import { dayOf } from "./said.ts";
 
-export const RELEASES_FILE = "release/releases.jsonl";
+const RELEASES_FILE = "release/releases.jsonl";
 
 /** What a person attests, item by item. The words are printed in the released paper. */
 export const CHECKLIST = {

@@ -15,7 +15,7 @@ const VERDICTS: Record<Novelty, string> = {
 
 const titled = ({ key, title, year }: Reference): string => asText(`${title} (${year ?? "undated"}; ${key})`);
 
-export function studyLine({ id, question, arms, state, verdict, standing, outcome, same }: NearStudy): string {
+function studyLine({ id, question, arms, state, verdict, standing, outcome, same }: NearStudy): string {
   const ended = [state, verdict, standing === "draft" ? null : standing].filter(Boolean).join(", ");
   const ran = arms.map(({ label }) => label).join("; ");
   return `${id} (${ended}${same ? "; the same question" : ""}): ${question.sentence} Arms: ${ran}. ${outcome}`.trim();
