@@ -1,3 +1,4 @@
+import type { Part } from "../evidence/part.ts";
 import { parseRecipe, partsOf, type Recipe } from "../evidence/recipe.ts";
 import { partNamed } from "../evidence/recipe-names.ts";
 import type { Family, Protocol } from "../lab/protocol.ts";
@@ -43,12 +44,19 @@ export function impliedBy(
   if (subject.type === "family") return familyNamed(subject.name, protocol)[what];
   const steps = membersOf(subject, protocol)
     .flatMap((recipe) => partsOf(recipe, protocol.parts).filter(({ name }) => spells(recipe, name)))
-    .filter(({ kind }) => kind !== "learner" || what === "learner");
+    .filter(({ kind }) => kind !== "learner" || what === "learner")
+    .filter((part) => what !== "condition" || !hasOtherUses(part, protocol));
   const families = protocol.families
     .filter((family) => family[what] && steps.some((step) => step.families.includes(family.name)))
     .toSorted((a, b) => a.members.length - b.members.length);
   const controlled = protocol.conditions.find(({ controls }) => steps.some(({ name }) => controls.includes(name)));
   return families[0]?.[what] ?? (what === "condition" ? controlled?.name : undefined);
+}
+
+/** Most of its families treat no condition, so a topic that names none does not mean one. */
+function hasOtherUses(part: Part, protocol: Protocol): boolean {
+  const own = protocol.families.filter(({ name }) => part.families.includes(name));
+  return own.filter(({ condition }) => !condition).length > own.length / 2;
 }
 
 /** Whether the recipe names the part itself, and does not just get it as a default. */

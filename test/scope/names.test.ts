@@ -92,6 +92,11 @@ describe("roles", () => {
       ["baseline mlp", "proposed noise-injection(base=mlp)"],
     ],
     [
+      "Is an image classifier better calibrated with label smoothing?",
+      { condition: null, metric: "brier" },
+      ["baseline cnn", "proposed cnn(loss=label-smoothing)"],
+    ],
+    [
       "svm scaling",
       { form: "effect" },
       ["baseline svm(scale=none)", "proposed svm(scale=standard-scaling)", "proposed svm(scale=min-max-scaling)"],
