@@ -1,5 +1,5 @@
 // How fast the pages answer in a large home, idle and while a model generates: scripts/bun bench/web.ts FOLDER [MODEL]
-// The home is made in FOLDER on the first run, which takes about ten minutes on two cores.
+// The home is made in FOLDER on the first run, which takes a few minutes.
 import { resolve } from "node:path";
 import { z } from "zod";
 import { openModel } from "../src/inference/open.ts";
@@ -16,7 +16,7 @@ const BASELINE = "/healthz";
 const [folder, modelName = "smollm2-360m"] = process.argv.slice(2);
 if (!folder) throw new Error("Give a folder for the home.");
 const home = resolve(folder);
-const made = largeHome(home);
+const made = await largeHome(home);
 
 const server = Bun.spawn(selfCommand(["serve", "--port", "0"]), { env: { ...process.env, RESEARCH_HOME: home } });
 try {
