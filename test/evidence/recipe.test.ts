@@ -15,10 +15,10 @@ import { findProtocol } from "../../src/lab/protocols.ts";
 import { BadInput } from "../../src/platform/errors.ts";
 import { testContext } from "../support/context.ts";
 import { anyRecipe, refusal } from "../support/recipes.ts";
+import { seeded } from "../support/seeded.ts";
 
 const { parts } = findProtocol(testContext().settings, "tabular-classification");
 const read = (text: string) => parseRecipe(text, parts);
-const seeded = { seed: 7 };
 
 describe("reading", () => {
   test("gives a tree of parts and typed values", () => {
@@ -84,13 +84,13 @@ describe("reading", () => {
         return error instanceof BadInput;
       }
     };
-    await fc.assert(fc.property(fc.array(piece), outcome), { ...seeded, numRuns: 2000 });
+    await fc.assert(fc.property(fc.array(piece), outcome), seeded(2000));
   });
 
   test("a printed recipe reads back as itself", async () => {
     await fc.assert(
       fc.property(anyRecipe(parts), (recipe) => Bun.deepEquals(read(printRecipe(recipe)), recipe)),
-      seeded,
+      seeded(),
     );
   });
 
@@ -98,7 +98,7 @@ describe("reading", () => {
     const value = fc.oneof(fc.string(), fc.constantFrom("none", "1e3", "True", null), fc.boolean(), fc.integer());
     await fc.assert(
       fc.property(value, (given) => readValue(readTerm(printValue(given))) === given),
-      seeded,
+      seeded(),
     );
   });
 });
@@ -151,7 +151,7 @@ describe("changing", () => {
 
   test("every ablation is a valid recipe, and another method", async () => {
     const method = (text: string) => printRecipe(expandRecipe(read(text), parts));
-    for (const recipe of await fc.sample(anyRecipe(parts), seeded)) {
+    for (const recipe of await fc.sample(anyRecipe(parts), seeded())) {
       const methods = [recipe, ...ablationsOf(recipe, parts).map((a) => a.recipe)].map(printRecipe).map(method);
       expect(new Set(methods).size).toBe(methods.length);
     }
@@ -182,7 +182,7 @@ describe("labels", () => {
   });
 
   test("different methods have different labels", async () => {
-    const sampled = await fc.sample(anyRecipe(parts), { ...seeded, numRuns: 500 });
+    const sampled = await fc.sample(anyRecipe(parts), seeded(500));
     const methods = new Map<string, string>();
     for (const recipe of sampled.flatMap((one) => [one, ...ablationsOf(one, parts).map((a) => a.recipe)])) {
       const [label, method] = [labelOf(recipe, parts), printRecipe(expandRecipe(recipe, parts))];

@@ -7,6 +7,7 @@ import { Table } from "../../src/lab/table.ts";
 import { BadInput } from "../../src/platform/errors.ts";
 import { temporaryFolder } from "../support/context.ts";
 import { readPath, refusal } from "../support/data-files.ts";
+import { seeded } from "../support/seeded.ts";
 
 const path = join(temporaryFolder(), "plants.csv");
 const range = Array.from({ length: 40 }, (_, row) => row);
@@ -83,6 +84,7 @@ describe("the same table, however it was saved", () => {
         const text = commas ? write(rows, ";").replaceAll(".", ",") : write(rows);
         return (await read(text)).table.features[0]?.values[0] === number;
       }),
+      seeded(),
     );
   });
 
@@ -97,7 +99,7 @@ describe("the same table, however it was saved", () => {
           return error instanceof BadInput;
         }
       }),
-      { numRuns: 300 },
+      seeded(300),
     );
   });
 });

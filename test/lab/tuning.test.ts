@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { Space } from "../../src/evidence/part.ts";
 import { configurations } from "../../src/lab/tuning.ts";
+import { seeded } from "../support/seeded.ts";
 
 const space = Space.parse({
   rate: { type: "float", default: 0.123456, low: 0.001, high: 100, log: true },
@@ -43,5 +44,5 @@ test("rounding never leaves the range", async () => {
     const tried = configurations({ x: { type: "float", default: low, low, high, log } }, budget);
     return tried.length <= budget && tried.every(({ x }) => Number(x) >= low && Number(x) <= high);
   };
-  await fc.assert(fc.property(size, size, fc.boolean(), fc.integer({ min: 1, max: 20 }), within), { seed: 7 });
+  await fc.assert(fc.property(size, size, fc.boolean(), fc.integer({ min: 1, max: 20 }), within), seeded());
 });

@@ -12,6 +12,7 @@ import type { Found } from "../../src/library/work.ts";
 import type { Context } from "../../src/platform/context.ts";
 import { sha256 } from "../../src/platform/hash.ts";
 import { temporaryFolder, testContext } from "../support/context.ts";
+import { seeded } from "../support/seeded.ts";
 import { add, holding, paper, reading } from "./sample-works.ts";
 
 const starters = readStarter().works.length;
@@ -197,7 +198,7 @@ test("whatever the entries, adding them again changes no byte, and every key nam
       expect(db.query("SELECT key FROM aliases JOIN works USING (key)").all()).toEqual([]);
     });
   });
-  await fc.assert(property, { numRuns: 25 });
+  await fc.assert(property, seeded(25));
 }, 60_000);
 
 test("broken entries are listed with their places, and escapes are not stored", async () => {

@@ -5,6 +5,7 @@ import { yearIn } from "../../src/library/formats/entry.ts";
 import { arxivIn, bareArxiv, bareDoi, doiIn } from "../../src/library/formats/identifiers.ts";
 import { texText } from "../../src/library/formats/plain.ts";
 import { nameList, personName, plainText } from "../../src/library/formats/text.ts";
+import { seeded } from "../support/seeded.ts";
 
 const tex = String.raw;
 
@@ -38,7 +39,7 @@ test.each([
   [tex`See \href{https://example.org}{this} or \url{https://example.org/~a_b}`, "See this or https://example.org/~a_b"],
 ])("the BibTeX %s is made plain", (text, plain) => expect(texText(text)).toBe(plain));
 
-test("any text becomes one line, however it is nested or cut", () => {
+test("any text becomes one line, however it is nested or cut", async () => {
   const parts = [
     "\\",
     "{",
@@ -58,11 +59,11 @@ test("any text becomes one line, however it is nested or cut", () => {
     " ",
     "a",
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...parts), maxLength: 30 }), (text) => {
       for (const plain of [plainText(text), texText(text)]) expect(plain).not.toMatch(/\n| {2}|^ | $/);
     }),
-    { numRuns: 2000 },
+    seeded(2000),
   );
   expect(texText(`${"{".repeat(20_000)}deep${"}".repeat(20_000)}`)).toContain("deep");
 });

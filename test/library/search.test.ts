@@ -7,6 +7,7 @@ import { dot, scoreSigns, toBytes, toSigns, toUnit } from "../../src/library/sea
 import { Failure } from "../../src/platform/errors.ts";
 import { failureOf } from "../inference/support.ts";
 import { temporaryFolder } from "../support/context.ts";
+import { seeded } from "../support/seeded.ts";
 import { fillers, type Sample, sampleLibrary, withEmbedder } from "./search-support.ts";
 
 const noEmbedder = () => ({ cache: temporaryFolder(), offline: true });
@@ -51,7 +52,7 @@ describe("without an embedder", () => {
     }
     for (const query of ["", '"', "the of", "*"]) expect(await lab.keys(query)).toEqual([]);
     const finds = async (text: string) => (await lab.keys(`bread ${text}`)).includes("bread");
-    await fc.assert(fc.asyncProperty(fc.oneof(fc.string(), fc.string({ unit: "binary" })), finds));
+    await fc.assert(fc.asyncProperty(fc.oneof(fc.string(), fc.string({ unit: "binary" })), finds), seeded());
   });
 
   test("similarity fails with a remedy", async () => {
@@ -154,7 +155,7 @@ describe("arithmetic", () => {
       for (const [place, id] of byKeywords.entries())
         if (held.includes(id)) expect(result.indexOf(id)).toBeLessThanOrEqual(place);
     };
-    await fc.assert(fc.property(ids, ids, ids, holds));
+    await fc.assert(fc.property(ids, ids, ids, holds), seeded());
   });
 
   test("quantised vectors keep their direction and their signs", () => {

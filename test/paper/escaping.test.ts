@@ -7,6 +7,7 @@ import { manuscriptOf } from "../../src/paper/manuscript.ts";
 import { renderMarkdown } from "../../src/paper/markdown.ts";
 import { renderPaper } from "../../src/paper/render.ts";
 import { printable } from "../../src/paper/spans.ts";
+import { SEED, seeded } from "../support/seeded.ts";
 import { curves, emptyDocument, fact, figure, intervals, reference, sentence, text } from "./sample.ts";
 import { buildLatex, needsProgram, pagesOf, TIMEOUT, writePaper } from "./tools.ts";
 
@@ -57,8 +58,8 @@ function newerPlots(next: () => string): Plot[] {
 }
 
 /** A document with a hostile string in every place that takes one. */
-async function hostileDocument(seed: number): Promise<Document> {
-  const strings = await fc.sample(hostile, { seed, numRuns: 440 });
+async function hostileDocument(draw: number): Promise<Document> {
+  const strings = await fc.sample(hostile, { seed: SEED + draw, numRuns: 440 });
   const next = () => strings.pop() ?? "";
   const inlines = () => STYLES.map((kind) => ({ kind, text: next() }));
   const prose = () => [sentence(...inlines())];
@@ -132,7 +133,7 @@ test("Markdown reads back as the text, in paragraphs, lists and cells", async ()
       squeezed(`Title${said}${said}Table 1.H${said}`),
     );
   });
-  await fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, seeded(3000));
 });
 
 test("the labels of figures stay text in their SVG", async () => {
@@ -161,8 +162,8 @@ test("the labels of figures stay text in their SVG", async () => {
 });
 
 test("Markdown with hostile strings everywhere holds no HTML of theirs, and no link", async () => {
-  for (const seed of [1, 2, 3, 4, 5, 6]) {
-    const html = Bun.markdown.html(renderMarkdown(manuscriptOf(await hostileDocument(seed))));
+  for (const draw of [0, 1, 2, 3, 4, 5]) {
+    const html = Bun.markdown.html(renderMarkdown(manuscriptOf(await hostileDocument(draw))));
     const ours =
       /<\/?(h[12]|p|ul|ol|li|blockquote|pre|table|thead|tbody|tr|th|td|em|strong|code)( align="left"| class="language-\w+")?>/g;
     expect(html.replace(ours, "").replace(/<img src="figures\/figure-\d\.svg" alt="Figure \d" \/>/g, "")).not.toContain(
@@ -185,7 +186,10 @@ for (const [engine, build] of [
     `${engine} prints markup as text`,
     async () => {
       // An apostrophe between letters is curled.
-      const strings = await fc.sample(stringOf(MARKUP.filter((part) => part !== "'")), { seed: 2, numRuns: 160 });
+      const strings = await fc.sample(stringOf(MARKUP.filter((part) => part !== "'")), {
+        seed: SEED + 1,
+        numRuns: 160,
+      });
       const lines = strings.map((content, index) => ({ kind: STYLES[index % 4] ?? "text", text: `x${content}x` }));
       const folder = await writePaper(
         emptyDocument({ opening: lines.map((line) => say(line)), references: [reference("a")] }),
@@ -200,8 +204,8 @@ for (const [engine, build] of [
   run(
     `${engine} sets a paper with hostile strings everywhere`,
     async () => {
-      for (const seed of [1, 2, 3]) {
-        const folder = await writePaper(await hostileDocument(seed));
+      for (const draw of [0, 1, 2]) {
+        const folder = await writePaper(await hostileDocument(draw));
         build(folder);
         expect(pagesOf(folder).join("")).toMatch(/\[1, 2, 3, 4\].*References.*\[4\]/s);
       }

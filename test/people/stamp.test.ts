@@ -4,6 +4,7 @@ import type { Document } from "../../src/paper/document.ts";
 import { stamp } from "../../src/stages/people/stamp.ts";
 import { factsIn, sentencesIn } from "../../src/stages/review/mentions.ts";
 import { plainText, say } from "../../src/stages/writing/sentence.ts";
+import { seeded } from "../support/seeded.ts";
 import { AT, aFinding, aReview, judged } from "./said.ts";
 
 const SAME = say`The arms agreed on ${{ kind: "fact", fact: "results.same", value: 1, format: "count", text: "1" }} set.`;
@@ -126,7 +127,7 @@ test("only trusted replications of these trials are printed, and a failed one co
   expect(section(stamped, "Reviews and replications")).toMatch(/Lab 1 .* agreed .* Lab 2 .* did not agree/);
 });
 
-test("whatever was stamped before, stamping gives what it gives on the composed paper", () => {
+test("whatever was stamped before, stamping gives what it gives on the composed paper", async () => {
   const state = fc.constantFrom("open", "disclosed", "dismissed", "fixed");
   const said = fc.record({
     findings: fc
@@ -139,12 +140,13 @@ test("whatever was stamped before, stamping gives what it gives on the composed 
     replications: fc.subarray([replication(true, "Lab 1"), replication(false, "Lab 2")]),
     retraction: fc.constantFrom(undefined, { version: 1 as const, ...dismissal }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(said, said, fc.boolean(), (first, second, reviewed) => {
       const now = judged({ ...second, reviews: reviewed ? [aReview("A")] : [] });
       const once = stamp(paper(true), now);
       expect(stamp(once, now)).toEqual(once);
       expect(stamp(stamp(paper(true), judged(first)), now)).toEqual(once);
     }),
+    seeded(),
   );
 });

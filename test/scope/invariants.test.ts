@@ -7,6 +7,7 @@ import type { Embedder } from "../../src/inference/model.ts";
 import { loadProtocols } from "../../src/lab/protocols.ts";
 import { nameReader } from "../../src/scope/names/frame.ts";
 import { testContext } from "../support/context.ts";
+import { seeded } from "../support/seeded.ts";
 
 const protocols = loadProtocols(testContext().settings);
 const unrelated: Embedder = { embed: async (texts) => texts.map(() => new Float32Array(1)), close: async () => {} };
@@ -55,6 +56,6 @@ test("any jumble of names gives a refusal or a well-formed question, and a chose
       if (form === "tolerance" || form === "crossing") expect(condition).not.toBeNull();
       if (!canCode) expect(arms.some(({ code }) => code)).toBe(false);
     };
-    await fc.assert(fc.asyncProperty(topics, fc.boolean(), fc.boolean(), holds), { numRuns: 500, seed: 1 });
+    await fc.assert(fc.asyncProperty(topics, fc.boolean(), fc.boolean(), holds), seeded(500));
   }
 }, 120_000);
