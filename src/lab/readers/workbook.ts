@@ -9,6 +9,9 @@ import { counted, listed, quoted } from "../csv-words.ts";
 import { addWith, type Intake, type Source } from "./intake.ts";
 import { LIMITS, requireBytes, stopPastRows } from "./limits.ts";
 
+const LAST_ROW = 2 ** 20;
+const PLACED = /<(?:\w+:)?(?:c|row)\b[^>]*?\sr\s*=\s*["']([^"']*)[^>]*>(\s*<(?:\w+:)?(?:v|is|f)\b)?/g;
+
 /** What the library does not tell: whether a sheet is hidden, and its formulas, errors and merged cells. */
 interface Sheet {
   name: string;
@@ -21,6 +24,7 @@ export async function readWorkbook(bytes: Uint8Array, intake: Intake): Promise<S
   try {
     const sheet = chooseSheet(sheetsOf(bytes), intake);
     stopPastRows(sheet.rows);
+    checkPlaces(sheet);
     checkFormulas(sheet, intake.notes);
     const grid: unknown[][] = await readSheet(new Uint8Array(bytes).buffer, sheet.name, { trim: false });
     fillMerged(grid, sheet, intake.notes);
@@ -84,6 +88,26 @@ function chooseSheet(sheets: Sheet[], { options, notes }: Intake): Sheet {
   throw new BadInput(`${problem}. Its sheets are ${names}.`, `Choose one with ${addWith("--sheet NAME")}.`);
 }
 
+/** The library fills in every cell up to the last row and column that hold a value, however far away they are. */
+function checkPlaces({ xml }: Sheet): void {
+  let [rows, columns] = [0, 0];
+  for (const [, place = "", filled] of xml.matchAll(PLACED)) {
+    const [, letters = "", row] = /^([A-Z]{0,3})(\d+)$/.exec(place) ?? [];
+    if (!(Number(row) <= LAST_ROW)) throw new Error(`it has a cell or row at ${quoted(place)}`);
+    if (!filled) continue;
+    [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, columnAt(letters) + 1)];
+    if (rows * columns <= LIMITS.cells) continue;
+    throw new BadInput(
+      `With the value in cell ${place}, its sheet spans more than the limit of ${counted(LIMITS.cells, "cell")}.`,
+      "Delete what lies outside the table, or use a sample of it.",
+    );
+  }
+}
+
+function columnAt(letters: string): number {
+  return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+}
+
 function checkFormulas({ xml }: Sheet, notes: string[]): void {
   const formulas = xml.matchAll(/<c ([^>]*)>\s*<f(?: [^>]*)?(?:\/>|>[^<]*<\/f>)\s*(<v>[^<])?/g);
   for (const [, attributes = "", value] of formulas) {
@@ -101,7 +125,7 @@ function checkFormulas({ xml }: Sheet, notes: string[]): void {
 function fillMerged(grid: unknown[][], { xml }: Sheet, notes: string[]): void {
   const stretches = [...xml.matchAll(/mergeCell ref="([A-Z]+)(\d+):\1(\d+)"/g)];
   for (const [, letters = "", first, last] of stretches) {
-    const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+    const column = columnAt(letters);
     for (const row of grid.slice(Number(first), Number(last))) row[column] = grid[Number(first) - 1]?.[column];
   }
   if (stretches.length > 0)
