@@ -46,7 +46,7 @@ function startingWith(begin: string, text: string): string | undefined {
 export function readJson<T>(reply: string, schema: z.ZodType<T>): Answer<T> {
   const whole = parse(reply);
   if (whole.ok) return validate(whole.value, schema);
-  const text = withoutThinking(reply).trim();
+  const text = withoutThinking(withTagsEscaped(reply)).trim();
   const spans = bracketedSpans(text).sort((a, b) => b.length - a.length);
   const answers = (spans.length > 0 ? spans.map(parse) : [scalar(text)]).map((parsed) =>
     parsed.ok ? validate(parsed.value, schema) : parsed,
@@ -55,6 +55,12 @@ export function readJson<T>(reply: string, schema: z.ZodType<T>): Answer<T> {
   if (new Set(valid.map(canonicalJson)).size > 1) return { ok: false, problem: "It holds several answers. Give one." };
   const best = valid[0] ?? (answers[0] as Answer<T>);
   return best.ok || spans.length > 0 ? best : { ok: false, problem: `It is not the JSON asked for. ${best.problem}` };
+}
+
+/** A `</think>` in one of a value's strings ends no thinking. */
+function withTagsEscaped(reply: string): string {
+  const values = bracketedSpans(reply).filter((span) => span.includes("</") && parse(span).ok);
+  return values.reduce((text, span) => text.replaceAll(span, () => span.replaceAll("</", "<\\/")), reply);
 }
 
 /** A lone value, perhaps fenced, or a word without its quotes. */

@@ -12,10 +12,11 @@ const MAX_HEADER_BYTES = 100e6;
 /** The file's tensors, each read on demand. */
 export async function openSafetensors(path: string): Promise<Tensor[]> {
   const file = Bun.file(path);
-  const length = Number(new DataView(await file.slice(0, LENGTH_BYTES).arrayBuffer()).getBigUint64(0, true));
+  const prefix = Buffer.concat([await file.slice(0, LENGTH_BYTES).bytes()], LENGTH_BYTES);
+  const length = Number(prefix.readBigUInt64LE());
   const base = LENGTH_BYTES + length;
   if (length > MAX_HEADER_BYTES || base > file.size) throw new Error("it is not a safetensors file");
-  const { __metadata__, ...entries } = await file.slice(LENGTH_BYTES, base).json();
+  const { __metadata__, ...entries } = z.looseObject({}).parse(await file.slice(LENGTH_BYTES, base).json());
   return Object.entries(z.record(z.string(), Entry).parse(entries)).map(([name, { dtype, shape, data_offsets }]) => {
     const [start, end] = data_offsets;
     const bytes = shape.reduce((product, size) => product * size, dtype === "F32" ? 4 : 2);

@@ -19,7 +19,8 @@ export function splitRows(text: string): { separator: string; rows: Row[] } {
   const body = text.replace(/^"?sep=."?(?=\n)/i, "");
   const separator = findSeparator(body);
   // A spreadsheet that took a semicolon file for a comma file pads its lines with commas, the header too.
-  const padded = separator === ";" && /;.*,$/.test(body.slice(0, body.indexOf("\n")));
+  const [header = ""] = /^(?:"[^"]*"|[^\n])*/.exec(body) ?? [];
+  const padded = separator === ";" && /;.*,$/s.test(header);
   const lines = padded ? body.replace(/,+$/gm, "") : body;
   return { separator, rows: parseRows(lines, separator, !(separator === "\t" && quotesAreText(body))) };
 }

@@ -1,7 +1,7 @@
 import type { Contract } from "../../evidence/contract.ts";
 import { primaryContrasts } from "../../evidence/grid.ts";
 
-const STRING_OR_COMMENT = /("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*/g;
+const STRING_OR_COMMENT = /("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#[^\n]*/g;
 const DOCSTRING = /^[ \t]*("""[\s\S]*?"""|'''[\s\S]*?''')[ \t]*$/gm;
 const TERM = String.raw`(?:[\w.]*seed|\d+)`;
 const SEED = `${TERM}(?:[-+*%^]+${TERM})*`;
