@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { codeOf } from "../platform/system-errors.ts";
 import type { Readable } from "../stages/review/records.ts";
 import { RECORD_FILE, readRecord, workspaceOf } from "../store/studies.ts";
+import type { Visit } from "./lab.ts";
 import { notFound, Refusal } from "./refusal.ts";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG"];
@@ -76,4 +77,9 @@ function notServed(file: string): Refusal {
     `${file} is not a plain file of this study, so it is not shown.`,
     "Look at it on the machine itself.",
   );
+}
+
+/** The study that a route's `:id` names. */
+export function studyIn(c: Visit): OpenStudy {
+  return openStudy(c.var.lab.settings.home, c.req.param("id"));
 }

@@ -1,10 +1,7 @@
 import type { Arm, Contract } from "../../src/evidence/contract.ts";
-import type { Metric } from "../../src/evidence/measures.ts";
 import { formatDuration } from "../../src/platform/units.ts";
+import { amount } from "../../src/stages/ideation/proposal-page.ts";
 import { grouped, Table } from "../parts.tsx";
-
-const amount = (size: number, { scale }: Metric): string =>
-  scale === "log-ratio" ? `${(100 * Math.expm1(size)).toFixed(1)}%` : String(size);
 
 export function Plan({ arms, datasets, reserve, datasetRule, condition, metrics, items, budget }: Contract) {
   const [primary, ...guards] = metrics;

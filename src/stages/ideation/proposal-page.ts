@@ -24,7 +24,7 @@ const ENDINGS: Record<Drafting["ending"], string> = {
   unjudged: "No model that can judge evaluated this proposal. Its prose passed the checks.",
 };
 
-function amount(size: number, { scale }: Metric): string {
+export function amount(size: number, { scale }: Metric): string {
   return scale === "log-ratio" ? `${(100 * Math.expm1(size)).toFixed(1)}%` : String(size);
 }
 

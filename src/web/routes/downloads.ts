@@ -12,7 +12,7 @@ import type { Visit } from "../lab.ts";
 import { type App, action } from "../pages.tsx";
 import { paperOf } from "../paper.ts";
 import { notFound, Refusal } from "../refusal.ts";
-import { type OpenStudy, openStudy } from "../workspace.ts";
+import { type OpenStudy, studyIn } from "../workspace.ts";
 
 const AT_ONCE = 3;
 const SOURCES = {
@@ -23,7 +23,6 @@ const SOURCES = {
 let running = 0;
 
 export function downloadRoutes(app: App): void {
-  const studyIn = (c: Visit) => openStudy(c.var.lab.settings.home, c.req.param("id"));
   app.get("/studies/:id/paper/figures/:anchor/image", (c) => {
     const svg = onScreen(bytesOf(studyIn(c), `figures/${c.req.param("anchor")}.svg`).toString());
     return c.body(svg, 200, { "Content-Type": "image/svg+xml", "Content-Security-Policy": FILE_POLICY });

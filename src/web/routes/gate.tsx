@@ -19,7 +19,7 @@ import { Recent } from "../recent.ts";
 import { Refusal } from "../refusal.ts";
 import { type Summary, summaryOf } from "../summaries.ts";
 import type { Task } from "../tasks.ts";
-import { type OpenStudy, openStudy } from "../workspace.ts";
+import { studyIn } from "../workspace.ts";
 
 export interface GateForm {
   study: Summary;
@@ -46,8 +46,6 @@ const BEFORE: Record<Gate, StageName[]> = {
 
 /** For the way back from a task that failed. A comment may be too long for an address. */
 const drafts = new Recent<Comment>(50);
-
-const studyIn = (c: Visit): OpenStudy => openStudy(c.var.lab.settings.home, c.req.param("id"));
 
 export function gateRoutes(app: App): void {
   action(app, "/studies/:id/approve", (c, fields) => decide(c, fields, "approve", {}, ""));

@@ -9,7 +9,7 @@ import { findOpenQuestions } from "../overview/open-questions.ts";
 import { overviewOf } from "../overview/overview.ts";
 import { type App, action, numberIn, type Paging, page } from "../pages.tsx";
 import { type Summary, summaryOf } from "../summaries.ts";
-import { type OpenStudy, openStudy } from "../workspace.ts";
+import { studyIn } from "../workspace.ts";
 import { gateRoutes } from "./gate.tsx";
 
 const EVENTS_PER_PAGE = 100;
@@ -20,8 +20,6 @@ export interface EventList {
   events: ShownEvent[];
   paging: Paging;
 }
-
-const studyIn = (c: Visit): OpenStudy => openStudy(c.var.lab.settings.home, c.req.param("id"));
 
 export function studyRoutes(app: App): void {
   const overview = (c: Visit) => overviewOf(c.var.lab.settings.home, studyIn(c));
