@@ -61,7 +61,7 @@ async function resumeBatch(cli: Cli, batch: Batch, options: ResumeOptions): Prom
     const order = checked.get(needs) ?? orderAgain(cli, record, options, {});
     checked.set(needs, order);
     const { approve = false, revise } = placeOf(home, record.id)?.order ?? {};
-    tickets.push({ id: record.id, order: { ...(await order), approve, revise } });
+    tickets.push({ id: record.id, order: { ...(await order), approve, seen: hashOf(record), revise } });
   }
   return runBatch(stopped[0] ? withOwnSettings(cli, stopped[0].id, options) : cli, batch, tickets, options.detach);
 }
@@ -90,7 +90,8 @@ async function orderAgain(
   if (model?.name !== record.model?.name) {
     cli.report({ label: `${model?.name} takes over from ${record.model?.name}, whose answers are kept.` });
   }
-  return { ...orderFor(cli.settings, model, approve), revise, ...deadlineIn(parseFlags(options).hours) };
+  const seen = hashOf(record);
+  return { ...orderFor(cli.settings, model, approve), seen, revise, ...deadlineIn(parseFlags(options).hours) };
 }
 
 function withOwnSettings(cli: Cli, id: string, options: Record<string, unknown>): Cli {

@@ -12,7 +12,7 @@ import { maskSecrets } from "../store/secrets.ts";
 import { RECORD_FILE, readRecord, workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import type { Engine } from "./engine.ts";
-import { GATE_AFTER, waitingAt } from "./gates.ts";
+import { dueApproval, GATE_AFTER, waitingAt } from "./gates.ts";
 import { dueRevision, keepVersion } from "./revision.ts";
 import { Run } from "./run.ts";
 import type { Shift } from "./shift.ts";
@@ -34,7 +34,8 @@ export async function advance(
   order: Order,
 ): Promise<Ended> {
   const stored = readRecord(settings.home, id);
-  if (isOver(stored) && !dueRevision(stored, order)) return storedEnd(settings.home, id);
+  const atRest = isOver(stored) || (stored.state === "waiting" && !dueApproval(stored, order));
+  if (atRest && !dueRevision(stored, order)) return storedEnd(settings.home, id);
   const run = await Run.open(settings, shift, engine, id);
   try {
     await begin(run, order);
@@ -91,10 +92,9 @@ export function stopOutside(home: string, study: string, error: unknown): Ended 
 }
 
 async function begin(run: Run, order: Order): Promise<void> {
-  const { state, stage } = run.record;
+  const gate = dueApproval(run.record, order);
   const revision = dueRevision(run.record, order);
   if (revision) await reopen(run, revision);
-  const gate = order.approve && state === "waiting" ? GATE_AFTER[stage] : undefined;
   const approved = gate ? [...run.course.approved, gate] : run.course.approved;
   run.saveCourse({ settings: order.settings, approved, ending: null });
   const earlierModels = run.authors().filter((name) => name !== order.model?.name);

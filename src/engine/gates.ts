@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { blocks, STAGES, type StageName } from "../evidence/finding.ts";
+import { hashOf } from "../platform/hash.ts";
 import { FILES } from "../stages/artifacts.ts";
 import { readAnswers } from "../stages/checks/register.ts";
 import { isComment } from "../stages/checks/send-back.ts";
 import { readFindings } from "../stages/review/records.ts";
 import type { Study } from "../stages/study.ts";
 import type { Ending } from "../store/course.ts";
-import type { Gate } from "../store/study-record.ts";
+import type { Order } from "../store/queue.ts";
+import type { Gate, StudyRecord } from "../store/study-record.ts";
 
 export const GATE_AFTER: Partial<Record<StageName, Gate>> = { ideation: "proposal", planning: "plan", review: "paper" };
 
@@ -16,6 +18,12 @@ export const EDITABLE: Record<Gate, string> = {
   plan: FILES.contract,
   paper: FILES.discussionPage,
 };
+
+/** The gate that this order passes. Of two approvals at once, the slower must not pass the next gate unread. */
+export function dueApproval(record: StudyRecord, { approve, seen }: Order): Gate | undefined {
+  const current = seen === undefined || seen === hashOf(record);
+  return approve && current && record.state === "waiting" ? GATE_AFTER[record.stage] : undefined;
+}
 
 export function waitingAt(gate: Gate, study: Study): Ending {
   const { id } = study.record;

@@ -15,6 +15,8 @@ export interface Order {
   needsKey: boolean;
   /** Passes the gate that it waits at. */
   approve: boolean;
+  /** The hash of `study.json` when it was approved. A study that has moved on since waits at another gate. */
+  seen?: string;
   revise?: Revision;
   /** The batch that it was started in. */
   batch?: string;
