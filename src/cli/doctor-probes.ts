@@ -17,6 +17,7 @@ import type { Context } from "../platform/context.ts";
 import { requireExecutable, requireWritable } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
 import { requireSupportedPlatform } from "../platform/host.ts";
+import { NEW_LIBRARY } from "../platform/system-errors.ts";
 import { formatBytes } from "../platform/units.ts";
 import { device, gpu, home, network, slurm } from "./doctor-machine.ts";
 
@@ -144,6 +145,8 @@ function data({ settings }: Context): Diagnosis {
 function library({ settings }: Context): Diagnosis {
   const opened = openLibrary(settings);
   try {
+    if (opened.db.query("PRAGMA quick_check(1)").values()[0]?.[0] !== "ok")
+      throw new Failure(`${opened.db.filename} is damaged.`, NEW_LIBRARY);
     return { detail: `${opened.count().works} works` };
   } finally {
     opened.close();

@@ -16,6 +16,7 @@ async function dispatch(args: string[], terminal: Terminal): Promise<number> {
     const { loadSettings, parseFlags } = await import("../platform/settings.ts");
     if (typed.name() !== "doctor") requireSupportedPlatform();
     const cli = terminal.cli(loadSettings(parseFlags(typed.optsWithGlobals())));
+    (await import("../store/notices.ts")).onNotice((label) => cli.report({ label }));
     if (typed.name() !== "doctor") await (await import("../store/amending.ts")).finishAmendments(cli);
     const result = await work(cli);
     if (typeof result === "number") status = result;

@@ -1,14 +1,20 @@
+import { tmpdir } from "node:os";
 import type { Model } from "../inference/model.ts";
 import { LOCAL, ON_SERVER, settingsOfModel } from "../inference/roles.ts";
 import type { Executor } from "../lab/executor.ts";
 import type { Needs } from "../lab/protocol.ts";
 import type { Context } from "../platform/context.ts";
+import { fullDisk } from "../platform/disk.ts";
+import { messageOf } from "../platform/errors.ts";
 import type { Role } from "../platform/roles.ts";
 import type { Settings } from "../platform/settings.ts";
 import { maskSecrets } from "../store/secrets.ts";
 import type { Budgets } from "./budgets.ts";
 import type { Engine } from "./engine.ts";
 import type { Shift } from "./shift.ts";
+
+/** What a trial wrote is gone by the time that it has failed, so a disk that it found full has some room again. */
+const LOW_BYTES = 100e6;
 
 /** A study's executor, opened when it is first needed, and its share of the owner's models. */
 export class Resources {
@@ -40,7 +46,7 @@ export class Resources {
   async executor(needs: Needs): Promise<Executor> {
     this.ctx.signal.throwIfAborted();
     this.openingExecutor ??= this.engine.openExecutor(this.ctx, needs).then((opened) => {
-      const executor = masked(opened, this.ctx);
+      const executor = masked(mindingDisk(opened, this.ctx), this.ctx);
       return { ...executor, run: (job, signal) => this.shift.work(() => executor.run(job, signal), signal) };
     });
     return this.openingExecutor;
@@ -56,6 +62,26 @@ export class Resources {
     const [opened] = await Promise.allSettled([this.openingExecutor]);
     if (opened.status === "fulfilled") await opened.value?.close();
   }
+}
+
+/** A trial that ran out of disk has no outcome: recorded as failed, it would never be run again. */
+function mindingDisk(executor: Executor, { settings: { home } }: Context): Executor {
+  function blameDisk(message: string): void {
+    if (!message.includes("No space left on device")) return;
+    const full = fullDisk(home, LOW_BYTES) ?? fullDisk(tmpdir(), LOW_BYTES);
+    if (full) throw full;
+  }
+  return {
+    ...executor,
+    async run(job, signal) {
+      const result = await executor.run(job, signal).catch((error: unknown) => {
+        blameDisk(messageOf(error));
+        throw error;
+      });
+      if (result.outcome.status === "failed") blameDisk(result.outcome.message);
+      return result;
+    },
+  };
 }
 
 /** What a method prints or raises goes into logs and the ledger, where a secret would block every later commit. */

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BadInput } from "../platform/errors.ts";
-import { tryLock } from "../platform/lock.ts";
+import { isLocked, tryLock } from "../platform/lock.ts";
 import { type Settings, serverOf } from "../platform/settings.ts";
 import type { Order } from "../store/queue.ts";
 
@@ -31,10 +31,7 @@ export async function announceService(settings: Settings): Promise<{ release(): 
 }
 
 export function serviceAlive(home: string): boolean {
-  if (!existsSync(lockOf(home))) return false;
-  const lock = tryLock(lockOf(home));
-  lock?.release();
-  return lock === null;
+  return isLocked(lockOf(home));
 }
 
 export function serviceWillRun(home: string, order: Order): boolean {

@@ -1,21 +1,18 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { tryLock } from "../platform/lock.ts";
+import { fullDisk } from "../platform/disk.ts";
+import { isLocked } from "../platform/lock.ts";
 import { type Ending, readCourse } from "../store/course.ts";
 import { type Place, placeOf } from "../store/queue.ts";
 import { workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
-import { isOver } from "./advance.ts";
+import { endingOf, isOver } from "./advance.ts";
 
 export function ownerLock(home: string): string {
   return join(home, "owner.lock");
 }
 
 export function ownerAlive(home: string): boolean {
-  if (!existsSync(ownerLock(home))) return false;
-  const lock = tryLock(ownerLock(home));
-  lock?.release();
-  return lock === null;
+  return isLocked(ownerLock(home));
 }
 
 /** `study.json` cannot know that its study is in the queue again, or that its owner died. */
@@ -38,7 +35,11 @@ export function stateAt(
 export function currentEnding(home: string, record: StudyRecord): Ending | null {
   if (["queued", "running", "finished"].includes(stateOf(home, record))) return null;
   const { ending } = readCourse(workspaceOf(home, record.id));
-  if (record.state === "running") return orphanEnding(record.id);
+  if (record.state === "running") {
+    // A full disk leaves no room to record why.
+    const full = fullDisk(home);
+    return full ? endingOf(full, record.id) : orphanEnding(record.id);
+  }
   if (ending && record.state !== "queued") return ending;
   return { cause: "It has not begun.", remedy: `Run \`research resume ${record.id}\` to begin it.`, exitCode: 1 };
 }

@@ -1,5 +1,7 @@
 import { Database, SQLiteError } from "bun:sqlite";
 import { Failure } from "../platform/errors.ts";
+import { NEW_LIBRARY } from "../platform/system-errors.ts";
+import { setAsideStaleLog } from "../store/stale-log.ts";
 import { refreshStarter, starterIsCurrent } from "./refresh.ts";
 import type { Starter } from "./starter.ts";
 
@@ -36,6 +38,7 @@ const leaveFormat1 = "DROP TABLE works; DROP TABLE words; DROP TABLE origins;";
 export function openDatabase(path: string, starter: Starter): Database {
   let db: Database | undefined;
   try {
+    setAsideStaleLog(path);
     db = new Database(path, { create: true, strict: true });
     db.run(`PRAGMA busy_timeout = ${WAIT_FOR_LOCK_MS}`);
     if (formatOf(db) < FORMAT || !starterIsCurrent(db, starter)) db.transaction(update).immediate(db, starter);
@@ -61,7 +64,7 @@ function explained(cause: unknown, what: string): unknown {
 }
 
 function remedyFor(code: string): string {
-  if (/CORRUPT|NOTADB/.test(code)) return "Move that file away, and it will be made again. Then add your works again.";
+  if (/CORRUPT|NOTADB/.test(code)) return NEW_LIBRARY;
   if (/BUSY|LOCKED/.test(code)) return "Another program is holding it. Try again when that has finished.";
   return "Check its permissions and the free disk space.";
 }

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { requireWritable } from "../platform/disk.ts";
 import type { Settings } from "../platform/settings.ts";
@@ -35,8 +36,9 @@ const counts = `SELECT count(*) AS works, count(*) FILTER (WHERE depth > 0) AS d
   count(*) FILTER (WHERE depth = 2) AS fullText FROM works`;
 
 export function openLibrary(settings: Settings): Library {
-  requireWritable(settings.home);
-  const db = openDatabase(join(settings.home, "library.db"), readStarter());
+  const path = join(settings.home, "library.db");
+  if (!existsSync(path)) requireWritable(settings.home);
+  const db = openDatabase(path, readStarter());
   const text = (sql: string, by: string | number) => db.query<{ text: string }, [typeof by]>(sql).get(by)?.text;
   const parsed = (record?: string): Work | undefined => (record === undefined ? undefined : JSON.parse(record));
   return {

@@ -1,8 +1,10 @@
 import { accessSync, constants, existsSync, mkdirSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BadInput, Failure, messageOf } from "./errors.ts";
-import { codeOf } from "./system-errors.ts";
+import { codeOf, MORE_SPACE } from "./system-errors.ts";
 import { formatBytes } from "./units.ts";
+
+const NEARLY_NOTHING = 1e6;
 
 /** On the disk that holds the folder, or will once it is made. */
 export function freeBytes(folder: string): number {
@@ -18,6 +20,21 @@ export function requireSpace(folder: string, bytes: number, what: string): void 
     `There is not enough disk space for ${what}: it needs ${formatBytes(bytes)}, and ${folder} has ${formatBytes(free)} free.`,
     "Free some space, or point RESEARCH_CACHE or RESEARCH_HOME at a larger disk.",
   );
+}
+
+/** Undefined while the folder's disk has `least` bytes free. */
+export function fullDisk(folder: string, least = NEARLY_NOTHING): Failure | undefined {
+  return freeBytes(folder) < least ? new Failure(`The disk that holds ${folder} is full.`, MORE_SPACE) : undefined;
+}
+
+/** It is there, and its mount or its permissions forbid writing. */
+export function isReadOnly(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return false;
+  } catch (error) {
+    return ["EROFS", "EACCES"].includes(codeOf(error) ?? "") && existsSync(folder);
+  }
 }
 
 /** Makes the folder if it is missing. */

@@ -1,13 +1,14 @@
 import { BadInput, Failure, messageOf } from "./errors.ts";
 import { underLock } from "./policy.ts";
 
-const MORE_SPACE =
+export const MORE_SPACE =
   "Free some space, or point RESEARCH_HOME or RESEARCH_CACHE at a larger disk. Then run the command again; `research resume` continues a study.";
 const WRITABLE = "Point RESEARCH_HOME and RESEARCH_CACHE at folders that you can write to.";
 const PERMISSIONS =
   "Check the owner and permissions of that path. RESEARCH_HOME and RESEARCH_CACHE must be yours to write.";
-const NEW_HOME =
-  "Restore the home from a backup, or point RESEARCH_HOME at a new folder. Each study's own folder stays readable.";
+export const NEW_LIBRARY =
+  "Restore library.db from a backup. Or move it away, run `research library sync`, and add your own works again. No study is affected.";
+const WHICH_DATABASE = `Run the command again, which rebuilds research.db. If it fails again, the library is damaged. ${NEW_LIBRARY}`;
 
 /** Codes of the kernel and of SQLite, whose extended codes (`SQLITE_IOERR_WRITE`) start with the plain ones. */
 const known: [code: RegExp, cause: string, remedy: string, kind?: typeof BadInput][] = [
@@ -16,7 +17,7 @@ const known: [code: RegExp, cause: string, remedy: string, kind?: typeof BadInpu
   [/^(EACCES|EPERM|SQLITE_PERM)$/, "Permission was denied", PERMISSIONS, BadInput],
   [/^(EROFS|SQLITE_READONLY)/, "The folder is read-only", WRITABLE, BadInput],
   [/^SQLITE_CANTOPEN/, "The database in the home cannot be opened", WRITABLE, BadInput],
-  [/^SQLITE_(CORRUPT|NOTADB)/, "The database in the home is damaged", NEW_HOME],
+  [/^SQLITE_(CORRUPT|NOTADB)/, "A database in the home is damaged", WHICH_DATABASE],
   [/^SQLITE_(BUSY|LOCKED)/, "Another process is holding the database", "Run the command again in a moment."],
   [
     /^(EIO|SQLITE_IOERR)/,
@@ -27,6 +28,11 @@ const known: [code: RegExp, cause: string, remedy: string, kind?: typeof BadInpu
     /^(ENOENT|ENOTDIR|EISDIR|ELOOP|ENAMETOOLONG)$/,
     "A path cannot be used",
     "Check that it exists and is the right kind of file.",
+  ],
+  [
+    /^(ESTALE|ENOLCK)$/,
+    "The network file system failed",
+    "Check its server and its mount. Then run the command again; `research resume` continues a study.",
   ],
   [/^(EMFILE|ENFILE)$/, "Too many files are open", "Raise the limit with `ulimit -n`, or lower --cores."],
   [
@@ -41,9 +47,21 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+/** Whether it, or an error that it wraps, has such a code. */
+export function hasCode(error: unknown, code: RegExp): boolean {
+  return causesOf(error).some((inner) => code.test(codeOf(inner) ?? ""));
+}
+
+/** isomorphic-git gathers the errors of several files in `errors`. */
+function causesOf(error: unknown): Error[] {
+  if (!(error instanceof Error)) return [];
+  const gathered = "errors" in error && Array.isArray(error.errors) ? error.errors : [];
+  return [error, ...[error.cause, ...gathered].flatMap(causesOf)];
+}
+
 /** Any thrown value as a cause and a remedy. Libraries wrap the errors of the system, so causes are searched too. */
 export function explain(error: unknown): Failure {
-  for (let inner = error; inner instanceof Error; inner = inner.cause) {
+  for (const inner of causesOf(error)) {
     if (inner instanceof Failure) return underLock(inner);
     const code = codeOf(inner) ?? "";
     const match = known.find(([pattern]) => pattern.test(code));

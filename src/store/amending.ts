@@ -55,9 +55,10 @@ export async function finishAmendments({ settings: { home }, report }: Context):
   if (!existsSync(folder)) return;
   for (const name of readdirSync(folder).filter((file) => file.endsWith(".json"))) {
     const id = basename(name, ".json");
-    const lock = tryLock(lockFile(home, id));
-    if (!lock) continue;
+    let lock: ReturnType<typeof tryLock> = null;
     try {
+      lock = tryLock(lockFile(home, id));
+      if (!lock) continue;
       await catchUp(home, id);
       report({
         label: `A change to ${id} was cut short. Its files now match its last commit; \`research show ${id}\` tells whether it was made.`,
@@ -65,7 +66,7 @@ export async function finishAmendments({ settings: { home }, report }: Context):
     } catch (error) {
       report({ label: `A change to ${id} was cut short, and cannot be finished: ${explain(error).message}` });
     } finally {
-      lock.release();
+      lock?.release();
     }
   }
 }

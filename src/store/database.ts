@@ -4,32 +4,41 @@ import { join } from "node:path";
 import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { assetPath } from "../platform/assets.ts";
-import { requireWritable } from "../platform/disk.ts";
+import { isReadOnly, requireWritable } from "../platform/disk.ts";
 import { Failure } from "../platform/errors.ts";
-import { codeOf } from "../platform/system-errors.ts";
+import { tryLock } from "../platform/lock.ts";
+import { hasCode } from "../platform/system-errors.ts";
+import { notify } from "./notices.ts";
+import { setAsideStaleLog } from "./stale-log.ts";
 
 const BUSY_MS = 30_000;
+const IN_MEMORY = ":memory:";
+/** SQLite checks the shape of its pages, and not the values in them. */
+const GARBLED = `SELECT 1 FROM studies WHERE NOT json_valid(record)
+  UNION ALL SELECT 1 FROM queue WHERE NOT json_valid("order")
+  UNION ALL SELECT 1 FROM events WHERE NOT json_valid(event) LIMIT 1`;
 
 interface Connection {
   sqlite: Database;
   db: BunSQLiteDatabase;
   inode: number | undefined;
+  readOnly: boolean;
 }
 
 const connections = new Map<string, Connection>();
 
-/** This process's connection to a home's database. One that was deleted or damaged is made afresh, even mid-run. */
+/** This process's connection to a home's database. One that is damaged on opening, or deleted at any time, is made afresh. */
 export function database(home: string): BunSQLiteDatabase {
   const path = join(home, "research.db");
   const known = connections.get(path);
-  if (known && known.inode === inodeOf(path)) return known.db;
+  if (known && known.inode === inodeOf(path) && (!known.readOnly || isReadOnly(home))) return known.db;
   known?.sqlite.close();
   connections.delete(path);
-  // A home that already has its database can still be read when it cannot be written.
-  if (!existsSync(path)) requireWritable(home);
-  const sqlite = openSound(path) ?? replace(path);
+  const readOnly = isReadOnly(home);
+  if (!readOnly && !existsSync(path)) requireWritable(home);
+  const sqlite = readOnly ? openToRead(path) : (openSound(path) ?? replace(path));
   const db = drizzle(sqlite);
-  connections.set(path, { sqlite, db, inode: inodeOf(path) });
+  connections.set(path, { sqlite, db, inode: inodeOf(path), readOnly });
   return db;
 }
 
@@ -37,16 +46,28 @@ function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
 }
 
+/** Where it is missing, damaged or half written, an empty one stands in: the workspaces say all that matters. */
+function openToRead(path: string): Database {
+  try {
+    const sqlite = openSound(path);
+    if (sqlite) return sqlite;
+  } catch (error) {
+    if (!hasCode(error, /^(SQLITE_(READONLY|CANTOPEN|IOERR)|EROFS|EACCES)/)) throw error;
+  }
+  return migrate(new Database(IN_MEMORY), path);
+}
+
 /** Null when the file is damaged. */
 function openSound(path: string): Database | null {
+  setAsideStaleLog(path);
   const sqlite = new Database(path, { create: true });
   try {
     sqlite.run(`PRAGMA busy_timeout = ${BUSY_MS}`);
     // WAL needs shared memory, which NFS does not give.
     sqlite.run("PRAGMA journal_mode = DELETE");
-    if (pragma(sqlite, "quick_check(1)") === "ok") return migrate(sqlite, path);
+    if (pragma(sqlite, "quick_check(1)") === "ok" && !migrate(sqlite, path).query(GARBLED).get()) return sqlite;
   } catch (error) {
-    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? "")) {
+    if (!hasCode(error, /^SQLITE_(CORRUPT|NOTADB)/)) {
       sqlite.close();
       throw error;
     }
@@ -55,9 +76,25 @@ function openSound(path: string): Database | null {
   return null;
 }
 
+/** Of two commands that find it damaged, the second must not put away what the first has made. */
 function replace(path: string): Database {
+  for (;;) {
+    const lock = tryLock(`${path}.lock`);
+    try {
+      if (lock) return openSound(path) ?? rebuild(path);
+    } finally {
+      lock?.release();
+    }
+    Bun.sleepSync(10);
+  }
+}
+
+function rebuild(path: string): Database {
+  for (const ending of ["-journal", "-wal", "-shm"]) rmSync(path + ending, { force: true });
   renameSync(path, `${path}.damaged`);
-  rmSync(`${path}-journal`, { force: true });
+  notify(
+    `${path} was damaged, and is made again from the studies. Only past events and the queue are lost: \`research resume\` takes up a study that was queued.`,
+  );
   const sqlite = openSound(path);
   if (!sqlite) throw new Failure(`${path} is damaged as soon as it is made.`, "Check the disk that holds it.");
   return sqlite;

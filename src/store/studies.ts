@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { desc, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { BadInput, Failure } from "../platform/errors.ts";
 import type { Settings } from "../platform/settings.ts";
+import { hasCode } from "../platform/system-errors.ts";
 import { COURSE_FILE, readCourse } from "./course.ts";
 import { database } from "./database.ts";
 import { studies } from "./schema.ts";
@@ -10,6 +11,8 @@ import { readStored } from "./stored.ts";
 import { StudyRecord } from "./study-record.ts";
 
 export const RECORD_FILE = "study.json";
+
+type Row = typeof studies.$inferSelect;
 
 export function workspaceOf(home: string, id: string): string {
   return join(home, "studies", id);
@@ -41,21 +44,23 @@ export function findStudy(settings: Settings, idOrPrefix?: string): { id: string
 /** Newest first. The index follows the workspaces, so it is rebuilt by reading it. */
 export function listStudies(home: string): { records: StudyRecord[]; unreadable: Failure[] } {
   const db = database(home);
-  const indexed = db.select({ id: studies.id, modified: studies.modified }).from(studies).all();
-  const unseen = new Map(indexed.map(({ id, modified }) => [id, modified]));
+  const indexed = db.select().from(studies).all();
+  const unseen = new Map(indexed.map((row) => [row.id, row]));
+  const rows: Row[] = [];
   const unreadable: Failure[] = [];
   for (const id of studyIds(home)) {
     const modified = statSync(join(workspaceOf(home, id), RECORD_FILE)).ctimeMs;
+    const known = unseen.get(id);
     try {
-      if (unseen.get(id) !== modified) index(home, readRecord(home, id), modified);
+      rows.push(known?.modified === modified ? known : index(home, readRecord(home, id), modified));
       unseen.delete(id);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       unreadable.push(error);
     }
   }
-  for (const id of unseen.keys()) db.delete(studies).where(eq(studies.id, id)).run();
-  const rows = db.select({ record: studies.record }).from(studies).orderBy(desc(studies.created)).all();
+  for (const id of unseen.keys()) ifWritable(() => db.delete(studies).where(eq(studies.id, id)).run());
+  rows.sort((a, b) => b.created.localeCompare(a.created));
   return { records: rows.map(({ record }) => record), unreadable };
 }
 
@@ -68,9 +73,21 @@ export function countUnsealers(home: string, id: string, sealedHashes: string[])
     .filter((workspace) => readCourse(workspace).unsealed.some((hash) => sealedHashes.includes(hash))).length;
 }
 
-function index(home: string, record: StudyRecord, modified: number): void {
+function index(home: string, record: StudyRecord, modified: number): Row {
   const row = { id: record.id, created: record.created, modified, record };
-  database(home).insert(studies).values(row).onConflictDoUpdate({ target: studies.id, set: row }).run();
+  ifWritable(() =>
+    database(home).insert(studies).values(row).onConflictDoUpdate({ target: studies.id, set: row }).run(),
+  );
+  return row;
+}
+
+/** The index only saves time, so a full or read-only disk must not hide the studies. */
+function ifWritable(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!hasCode(error, /^SQLITE_(FULL|READONLY|CANTOPEN|IOERR)/)) throw error;
+  }
 }
 
 function studyIds(home: string): string[] {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../platform/errors.ts";
 import { prettyJson, writeAtomic } from "../platform/files.ts";
@@ -25,6 +25,15 @@ function trackedFiles(workspace: string, folder = ""): string[] {
   });
 }
 
+/** Those of `writeAtomic` that a kill left behind. */
+function removeDrafts(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isFile() && /\.\d+\.part$/.test(entry.name)) rmSync(path, { force: true });
+    else if (entry.isDirectory() && !path.endsWith("/.git/objects")) removeDrafts(path);
+  }
+}
+
 interface FileState {
   /** Changes whenever the file does. Empty for a file that must be read again. */
   stamp: string;
@@ -47,6 +56,7 @@ export class Workspace {
 
   static async open(path: string, apiKey: string | undefined): Promise<Workspace> {
     await initRepository(path);
+    removeDrafts(path);
     const manifest = await readAtHead(path, MANIFEST_FILE);
     const committed = manifest ? Manifest.parse(JSON.parse(Buffer.from(manifest).toString())).files : {};
     return new Workspace(path, await LedgerFile.open(path), apiKey, committed);

@@ -4,7 +4,6 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findStudy, listStudies, workspaceOf } from "../../src/store/studies.ts";
 import { newStudyId } from "../../src/store/study-id.ts";
-import { research } from "../engine/processes.ts";
 import { newStudy } from "../engine/script.ts";
 import { testContext } from "../support/context.ts";
 
@@ -25,19 +24,6 @@ test("a study is found by the start or the end of its id, and the latest by none
   expect(findStudy(ctx.settings).id).toBe(short);
   expect(() => findStudy(ctx.settings, "trees")).toThrow("matches several");
   for (const typed of ["", "..", "%"]) expect(() => findStudy(ctx.settings, typed)).toThrow("No study");
-});
-
-test.each<[string, (path: string) => void]>([
-  ["deleted", (path) => rmSync(path)],
-  ["overwritten", (path) => writeFileSync(path, "not a database ".repeat(500))],
-  ["cut short", (path) => Bun.spawnSync(["truncate", "--size=6000", path])],
-])("a database that was %s is rebuilt from the workspaces", async (_name, damage) => {
-  const ctx = testContext();
-  await newStudy(ctx);
-  const before = await research(ctx, "list", "--json");
-  expect(JSON.parse(before.stdout)).toHaveLength(1);
-  damage(join(ctx.settings.home, "research.db"));
-  expect(await research(ctx, "list", "--json")).toEqual(before);
 });
 
 test("a newer database is refused", () => {

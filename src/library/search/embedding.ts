@@ -5,7 +5,7 @@ import { embedderDownloadBytes, openEmbedder, type TextEmbedder } from "../../in
 import { hubOffline } from "../../inference/hub.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
-import { tryLock } from "../../platform/lock.ts";
+import { isLocked, tryLock } from "../../platform/lock.ts";
 import { selfCommand } from "../../platform/self.ts";
 import type { Settings } from "../../platform/settings.ts";
 import { type Library, openLibrary } from "../library.ts";
@@ -90,10 +90,7 @@ export async function embedIfFree(ctx: Context, library: Library): Promise<boole
 }
 
 export function isRunning(settings: Settings): boolean {
-  if (!existsSync(lockPath(settings))) return false;
-  const lock = tryLock(lockPath(settings));
-  lock?.release();
-  return lock === null;
+  return isLocked(lockPath(settings));
 }
 
 export function lastFailure(settings: Settings): string | undefined {
