@@ -13,6 +13,8 @@ if (process.env.TEST_BINDING_CP === "true") {
   await (await import("./inference/onnx/worker.ts")).serve();
 } else if (args[0] === "__worker" && args[1] === "embed") {
   await (await import("./inference/embed-worker.ts")).serve();
+} else if (args[0] === "__worker" && args[1] === "press") {
+  await (await import("./paper/press-worker.ts")).serve();
 } else if (args[0] === "__worker" && args[1] === "library") {
   await (await import("./library/search/background.ts")).serve(args[2]);
 } else {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { press } from "../paper/press.ts";
 import type { Context } from "../platform/context.ts";
 import { Interrupted } from "../platform/errors.ts";
 import { prettyJson, writeAtomic } from "../platform/files.ts";
@@ -32,6 +33,7 @@ export class Run {
   private readonly ending = new AbortController();
   private readonly startedAt = performance.now();
   private readonly earlierSeconds: number;
+  private readonly pressHold: AsyncDisposable;
   private closed = false;
 
   private constructor(
@@ -54,6 +56,7 @@ export class Run {
     const spent = { id: record.id, tokens: () => this.transcript.tokens, seconds: () => this.seconds() };
     this.budgets = new Budgets(settings, spent, (cause) => shift.stop(cause));
     this.resources = new Resources(this.ctx, engine, shift, this.budgets);
+    this.pressHold = press.hold();
   }
 
   static async open(settings: Settings, shift: Shift, engine: Engine, id: string): Promise<Run> {
@@ -101,6 +104,7 @@ export class Run {
       await this.resources.close();
     } finally {
       this.closed = true;
+      await this.pressHold[Symbol.asyncDispose]();
     }
   }
 

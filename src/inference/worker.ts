@@ -22,7 +22,7 @@ export class WorkerProcess<C extends Calls> {
   private deliver: (outcome: Outcome) => void = () => {};
   private onText: ((soFar: string) => void) | undefined;
 
-  constructor(name: "llama" | "embed" | "onnx", env: Record<string, string>) {
+  constructor(name: "llama" | "embed" | "onnx" | "press", env: Record<string, string>) {
     this.child = Bun.spawn(selfCommand(["__worker", name]), {
       env: { ...process.env, HF_TOKEN: undefined, ...env },
       stdio: ["ignore", "ignore", "pipe"],

@@ -1,40 +1,10 @@
-import { Failure, messageOf } from "../platform/errors.ts";
-import { renderBibtex } from "./bibtex.ts";
+import { Failure } from "../platform/errors.ts";
 import type { Document } from "./document.ts";
-import { blocksOf, describeElement, documentWithout, type Element, elementsOf } from "./elements.ts";
-import { renderLatex } from "./latex.ts";
-import { codePoint } from "./latex-text.ts";
-import { allPieces, type Manuscript, manuscriptOf } from "./manuscript.ts";
-import { renderMarkdown } from "./markdown.ts";
-import { renderPdf } from "./pdf.ts";
-import { drawPlot } from "./plots/draw.ts";
-import { isCramped } from "./table-layout.ts";
+import { press } from "./press.ts";
+import type { Files, Rendering } from "./rendering.ts";
 import { Typesetter } from "./typesetter.ts";
 
-/** By path under paper/. */
-export type Files = Record<string, string | Uint8Array>;
-
-export interface Rendering {
-  files: Files;
-  /** Characters that no font here has. The PDF and the figures print their code points. */
-  missing: string[];
-  /** The ids of tables that fit the page only in type that is too small to read. */
-  cramped: string[];
-}
-
-/** The paper can be set up to this element, and not with it. */
-export class Unsettable extends Failure {
-  constructor(
-    readonly element: Element,
-    cause: unknown,
-  ) {
-    super(
-      `The paper cannot be set because of ${describeElement(element)}. ${messageOf(cause)}`,
-      cause instanceof Failure ? cause.remedy : "This is a fault in research. Report it with the study's folder.",
-      { cause },
-    );
-  }
-}
+export { type Files, type Rendering, Unsettable } from "./rendering.ts";
 
 /** Every file of the paper. The same document gives the same bytes. */
 export async function renderPaper(document: Document): Promise<Files> {
@@ -43,64 +13,7 @@ export async function renderPaper(document: Document): Promise<Files> {
 
 /** Throws `Unsettable` where one element is to blame for a failure. */
 export async function typeset(document: Document): Promise<Rendering> {
-  const typesetter = await Typesetter.open();
-  try {
-    return await render(document, typesetter);
-  } catch (error) {
-    throw (await blame(document, error, typesetter)) ?? error;
-  }
-}
-
-async function render(document: Document, typesetter: Typesetter): Promise<Rendering> {
-  const manuscript = manuscriptOf(document);
-  const missing = typesetter.missing(
-    JSON.stringify({ ...manuscript, references: manuscript.references.map(({ spans }) => spans) }),
-  );
-  const spelt = spelledOut(manuscript, new Set(missing));
-  const ruler = typesetter.ruler(JSON.stringify(spelt));
-  const svgs = new Map<string, string>();
-  for (const piece of allPieces(spelt)) {
-    if (piece.kind === "figure") svgs.set(piece.anchor, await drawPlot(piece.plot, ruler));
-  }
-  const figures = [...svgs].flatMap(([anchor, svg]) => [
-    [`figures/${anchor}.svg`, svg],
-    [`figures/${anchor}.pdf`, typesetter.figurePdf(svg)],
-  ]);
-  const files = {
-    "paper.pdf": renderPdf(spelt, svgs, ruler, typesetter),
-    "paper.tex": renderLatex(manuscript, ruler),
-    "paper.md": renderMarkdown(manuscript),
-    "references.bib": renderBibtex(document.references),
-    ...Object.fromEntries(figures),
-  };
-  const ids = blocksOf(document).flatMap((block) => (block.kind === "table" ? [block.id] : []));
-  const tables = allPieces(spelt).filter((piece) => piece.kind === "table");
-  return { files, missing, cramped: tables.flatMap((table, index) => (isCramped(table, ruler) && ids[index]) || []) };
-}
-
-function spelledOut(manuscript: Manuscript, missing: Set<string>): Manuscript {
-  if (missing.size === 0) return manuscript;
-  return JSON.parse(JSON.stringify(manuscript).replace(/[^ -~]/gu, (one) => (missing.has(one) ? codePoint(one) : one)));
-}
-
-/** Typst's errors point into the template, not the data, so this halves the list of elements until one is left. */
-async function blame(document: Document, error: unknown, typesetter: Typesetter): Promise<Unsettable | undefined> {
-  const elements = elementsOf(document);
-  const failureWith = (count: number): Promise<unknown> =>
-    render(documentWithout(document, elements.slice(count)), typesetter).then(
-      () => undefined,
-      (failure: unknown) => failure,
-    );
-  if (await failureWith(0)) return undefined;
-  let [good, bad, cause] = [0, elements.length, error];
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    const failure = await failureWith(middle);
-    if (failure) [bad, cause] = [middle, failure];
-    else good = middle;
-  }
-  const element = elements[good];
-  return element && new Unsettable(element, cause);
+  return press.held ? press.set(document) : (await import("./set-here.ts")).setHere(document);
 }
 
 /** Throws unless Typst loads and has fonts to set text in. */

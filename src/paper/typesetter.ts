@@ -37,6 +37,11 @@ export class Typesetter {
     return this.compiler.pdf(document);
   }
 
+  /** Typst remembers every result for as long as the process lives. This keeps those used since the last call. */
+  forgetEarlierPapers(): void {
+    this.compiler.evictCache(2);
+  }
+
   figurePdf(svg: string): Uint8Array {
     return this.pdf(this.compile(figureSource, { svg }));
   }

@@ -1,0 +1,27 @@
+import { expect, test } from "bun:test";
+import { press } from "../../src/paper/press.ts";
+import { typeset, Unsettable } from "../../src/paper/render.ts";
+import { childrenRunning } from "../support/children.ts";
+import { emptyDocument, fact, figure, intervals, paragraph } from "./sample.ts";
+
+const workers = () => childrenRunning("__worker\0press");
+
+test("a held press gives the same bytes and the same blame, outlives its worker, and leaves no process", async () => {
+  const sound = emptyDocument({ opening: [paragraph(20), figure("sound", intervals(2, "difference"))] });
+  const endless = { ...intervals(1, "difference"), band: fact(Number.POSITIVE_INFINITY) };
+  const faulty = emptyDocument({ opening: [figure("faulty", endless)] });
+  const [rendering, blamed] = [await typeset(sound), await typeset(faulty).catch((error) => error)];
+  expect(blamed).toBeInstanceOf(Unsettable);
+  expect(workers()).toEqual([]);
+  {
+    await using _ = press.hold();
+    const refused = await typeset(faulty).catch((error) => error);
+    expect(refused).toBeInstanceOf(Unsettable);
+    expect([refused.message, refused.remedy, refused.element]).toEqual([blamed.message, blamed.remedy, blamed.element]);
+    expect(workers()).toHaveLength(1);
+    for (const pid of workers()) process.kill(pid, "SIGKILL");
+    expect(await typeset(sound)).toEqual(rendering);
+    expect(workers()).toHaveLength(1);
+  }
+  expect(workers()).toEqual([]);
+});
