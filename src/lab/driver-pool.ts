@@ -35,6 +35,8 @@ export class DriverPool {
   async ask(verb: Verb, argument: unknown, signal: AbortSignal, view?: View, gpus: Gpu[] = []): Promise<unknown> {
     signal.throwIfAborted();
     const warm = this.idle.find((one) => one.usable && (!view || serves(one, view, gpus)));
+    // Trials are a study's peak of memory, and its earlier stages leave tens of megabytes of garbage.
+    if (!warm && view) Bun.gc(true);
     const driver = warm ?? this.start(view ?? {}, gpus);
     this.busy.add(driver);
     this.mostAtOnce = Math.max(this.mostAtOnce, this.busy.size);
@@ -50,6 +52,11 @@ export class DriverPool {
       this.busy.delete(driver);
       this.idle = [driver, ...this.idle];
     }
+  }
+
+  /** They stay on the list, as drivers that cannot be used, so that `close` waits for them too. */
+  async rest(): Promise<void> {
+    await Promise.all(this.idle.map((driver) => driver.close()));
   }
 
   async close(): Promise<void> {

@@ -85,6 +85,8 @@ export interface Executor {
   /** An overlay with these packages, such as "einops" or "xgboost>=2", and all that `over` holds. */
   install(requirements: string[], signal: AbortSignal, over?: Overlay): Promise<Installed>;
   split(setting: Setting & { overlap?: boolean }, signal: AbortSignal): Promise<Split>;
+  /** Gives back the memory of the processes that it keeps warm. They start again with the next job. */
+  rest?(): Promise<void>;
   /** Ends every process that it started. */
   close(): Promise<void>;
 }

@@ -57,6 +57,10 @@ export class LeasedDrivers {
     });
   }
 
+  rest(): Promise<void> {
+    return this.pool.rest();
+  }
+
   close(): Promise<void> {
     return this.pool.close();
   }

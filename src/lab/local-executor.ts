@@ -79,6 +79,7 @@ export async function openExecutor(ctx: Context, needs: Needs = Needs.parse({}),
     install: (requirements, signal, over) => overlays.install(requirements, signal, over),
     split: async ({ protocol, dataset, condition, overlap }, signal) =>
       Split.parse(await drivers.ask("split", { protocol, dataset, condition, overlap }, signal)),
+    rest: () => drivers.rest(),
     close: () => drivers.close(),
   };
 }

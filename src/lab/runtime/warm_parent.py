@@ -44,6 +44,7 @@ def main() -> None:
     for module in ["method_host", *sys.argv[2:]]:
         importlib.import_module(module)
     del sys.argv[1:]
+    importlib.import_module("rehearsal").rehearse()
     # Else each child's first collection would copy every page that it shares with this process.
     gc.freeze()
     gc.enable()

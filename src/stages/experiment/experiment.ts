@@ -116,6 +116,7 @@ export async function experiment(sentBack: Study): Promise<StageOutcome> {
     if (work.back) return work.back;
     await commit(work, `item-${item.id}`, `Done: ${item.title}`);
   }
+  await bench.executor.rest?.();
   clearCheckpoints(study);
   const results = measure(work);
   return examineTrials(study, work.contract, results) ?? { next: "done", verdict: results.verdict };
