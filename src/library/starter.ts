@@ -21,7 +21,13 @@ export interface Starter {
 export function readStarter(): Starter {
   const files = [...new Bun.Glob("*.jsonl").scanSync({ cwd: assetPath("library"), absolute: true })].sort();
   const text = files.map((file) => `${readFileSync(file, "utf8").trimEnd()}\n`).join("");
-  return { hash: sha256(text), works: text.trimEnd().split("\n").map(readLine) };
+  return {
+    hash: sha256(text),
+    // Every opening of the library asks for the hash, and few for the works.
+    get works() {
+      return text.trimEnd().split("\n").map(readLine);
+    },
+  };
 }
 
 function readLine(line: string): Work {
