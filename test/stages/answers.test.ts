@@ -7,6 +7,7 @@ import { contrastsFor } from "../../src/stages/planning/contract-parts.ts";
 import { answerOf } from "../../src/stages/writing/answer.ts";
 import { Evidence } from "../../src/stages/writing/evidence.ts";
 import { intervalFigure } from "../../src/stages/writing/figures.ts";
+import { dependenceOnLevel, outclassed, trend } from "../../src/stages/writing/perspective.ts";
 import { whereItFell } from "../../src/stages/writing/results.ts";
 import { plainText, say } from "../../src/stages/writing/sentence.ts";
 import { ACCURACY, contractOf, eventsOf, freezeOf, gridOf, NOISE, type Place, RMSE, score } from "../evidence/study.ts";
@@ -155,4 +156,29 @@ test.each([
   [null, "fixed:3", "n/a"],
 ])("%p as %s is %s", (value, format, text) => {
   expect(formatFact(value, format)).toBe(text);
+});
+
+test("an effect that comes and goes between the levels is told level by level", () => {
+  const peak = ({ arm, level }: Place) => (arm === "oak" && level === "low" ? 0.9 : 0.8);
+  const { evidence } = study("effect", PAIR, peak, NOISY);
+  expect(plainText(dependenceOnLevel(evidence, false))).toBe(
+    "Level by level against elm, oak did practically the same with none noise; did better with low noise; and did practically the same with high noise.",
+  );
+  expect(plainText(trend(evidence))).toContain("did better with low noise (+0.100)");
+  const steady = study("effect", PAIR, oakAt(0.9), NOISY).evidence;
+  expect(dependenceOnLevel(steady, false)).toEqual([]);
+  expect(plainText(trend(steady))).toContain("oak did better at every level: +0.100 with none noise");
+});
+
+test.each([
+  [0.95, 0.8, "For context, ash, the standard baseline, did better than oak: 0.950 against 0.850."],
+  [0.852, 0.8, ""],
+  [0.9, 0.95, ""],
+])("a standard baseline at %p beside a baseline at %p is brought forward as %j", (ash, elm, said) => {
+  const roles = { ...PAIR, ash: "baseline" } as const;
+  const arms = contractOf("effect", roles, {}).arms.map((arm) =>
+    arm.name === "ash" ? { ...arm, shownAs: "standard" as const } : arm,
+  );
+  const { evidence } = study("effect", roles, ({ arm }) => ({ ash, elm })[arm] ?? 0.85, { arms });
+  expect(plainText(outclassed(evidence, true))).toBe(said);
 });

@@ -75,6 +75,10 @@ export function extremesOfDrop(evidence: Evidence): Sentence[] {
   if (!least || !most || least === most || drops.some(({ gain }) => Number.isNaN(gain))) return [];
   const [mild, harsh] = [least, most].map(({ drop }) => phrase`${drop.a.label} (${difference(evidence, drop)})`);
   const span = `between ${evidence.levelNamed(NONE).label} and ${evidence.levelNamed(hardest).label}`;
+  if (drops.length === 2) {
+    const [one, other] = [least, most].map(({ drop }) => phrase`${difference(evidence, drop)} for ${drop.a.label}`);
+    return [say`${span}, the estimated change was ${one} and ${other}.`];
+  }
   if (least.gain < 0) return [say`${span}, the estimated loss was smallest for ${mild} and largest for ${harsh}.`];
   return [say`${span}, the estimated change was most favourable for ${mild} and least for ${harsh}.`];
 }

@@ -9,6 +9,7 @@ import type { Assessment } from "./blueprint.ts";
 import { datasetCount, divergence, overData } from "./claims.ts";
 import type { Dossier } from "./dossier.ts";
 import { type Outline, paragraph } from "./entries.ts";
+import { dependenceOnLevel, outclassed } from "./perspective.ts";
 import { priorWork } from "./related-work.ts";
 import { guardClaims } from "./results.ts";
 import { authorSummarised, modelReviewer, otherModels, trustIn, unreadByModel, writersOf } from "./roles.ts";
@@ -100,7 +101,9 @@ export function conclusion({ evidence, answer }: Dossier): Outline {
   const sentences = [
     say`${overData(evidence)}, ${answer.finding}.`,
     ...(evidence.results.ranking ? otherLeaders(evidence) : divergence(evidence, answer.quoted[0])),
+    ...(evidence.contract.question.form === "crossing" ? [] : dependenceOnLevel(evidence, false)),
     ...(broken ? guardClaims(evidence).slice(0, 1) : []),
+    ...outclassed(evidence, false),
     next,
   ];
   return { title: "Conclusion", entries: paragraph("conclusion", sentences) };

@@ -15,7 +15,8 @@ import {
 } from "./claims.ts";
 import type { Dossier } from "./dossier.ts";
 import type { Comparison, Evidence } from "./evidence.ts";
-import { dummyMoves, guardClaims, trend } from "./results.ts";
+import { outclassed, trend } from "./perspective.ts";
+import { dummyMoves, guardClaims } from "./results.ts";
 import { writersOf } from "./roles.ts";
 import { code, phrase, quoted, say, series, type Words } from "./sentence.ts";
 
@@ -69,6 +70,7 @@ function abstract({ evidence, answer, protocol }: Dossier): Sentence[] {
     ...answer.claims,
     ...overLevels,
     ...(guarded ? guardClaims(evidence).slice(0, 1) : []),
+    ...outclassed(evidence, true),
   ];
 }
 

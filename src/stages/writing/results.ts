@@ -8,6 +8,7 @@ import { datasetFigures } from "./dataset-figures.ts";
 import type { Dossier } from "./dossier.ts";
 import { type Entry, exhibits, type Outline, paragraph } from "./entries.ts";
 import type { Comparison, Evidence } from "./evidence.ts";
+import { trend } from "./perspective.ts";
 import { phrase, ref, say, series } from "./sentence.ts";
 import { contrastTable, levelTables, metricsTable } from "./tables.ts";
 import { tradeOffFigure } from "./trade-off-figure.ts";
@@ -23,25 +24,6 @@ function mainClaims({ evidence, answer }: Dossier): Sentence[] {
     ];
   if (form === "tolerance" || form === "crossing" || evidence.headline.length <= 2) return [...answer.claims, pointer];
   return [...claimsOn(evidence, evidence.headline), ...answer.claims.slice(answer.quoted.length), pointer];
-}
-
-/** How the first comparison goes at the mildest and the hardest level. */
-export function trend(evidence: Evidence): Sentence[] {
-  const [first] = evidence.headline;
-  const own = [...evidence.headline, ...evidence.family("levels")].filter(
-    ({ a, b }) => a === first?.a && b === first.b && a !== b,
-  );
-  const [mild, hard] = [NONE, evidence.levels.at(-1)].map((level) =>
-    own.find(({ contrast }) => contrast.a.level === level),
-  );
-  if (!first || !mild || !hard || mild === hard || mild.result.difference === null || hard.result.difference === null)
-    return [];
-  const [from, to] = [mild, hard].map(
-    (one) => phrase`${difference(evidence, one)} with ${evidence.levelNamed(one.contrast.a.level).label}`,
-  );
-  return [
-    say`The estimated difference${evidence.asked.length > 2 && ` for ${first.a.label} against ${rival(first)}`} went from ${from} to ${to}.`,
-  ];
 }
 
 /** Where the dummy's own score moves with the level, the metric is not comparable between levels. */
