@@ -16,7 +16,7 @@ const Labelled = z.object({
   testable: z.boolean(),
   protocol: z.string().optional(),
   hypothesis: z.array(Hypothesis).optional(),
-  condition: z.string().nullable().optional(),
+  condition: z.string().or(z.string().array()).nullable().optional(),
   metric: z.array(z.string()).optional(),
   /** From each list, some part must be in some arm. */
   parts: z.array(z.array(z.string())).optional(),
@@ -59,7 +59,7 @@ function faultsOf(label: Labelled, framed: Question | Refusal, protocols: Protoc
   return [
     label.protocol !== undefined && protocol !== label.protocol && `protocol ${protocol}`,
     label.hypothesis?.includes(hypothesisOf(form)) === false && `hypothesis ${hypothesisOf(form)}`,
-    label.condition !== undefined && condition !== label.condition && `condition ${condition}`,
+    label.condition !== undefined && ![label.condition].flat().includes(condition) && `condition ${condition}`,
     label.metric?.includes(metric) === false && `metric ${metric}`,
     ...absent.map((names) => `no ${names.join(" or ")}`),
   ].filter((fault) => fault !== false);

@@ -116,6 +116,12 @@ def _outliers(rows: Rows, draw: Draw) -> Rows:
     return replace(rows, features=rows.features + noise * corrupted[:, None])
 
 
+def _target_outliers(rows: Rows, draw: Draw) -> Rows:
+    corrupted = _some_rows(rows, draw)
+    noise = draw.random.standard_normal(len(rows)) * OUTLIER_SPREADS * draw.table.development_targets.std()
+    return replace(rows, targets=rows.targets + noise * corrupted)
+
+
 def _shift(rows: Rows, draw: Draw) -> Rows:
     table = draw.table
     direction = table.random("shift").choice([-1.0, 1.0], len(table.spread))
@@ -128,5 +134,6 @@ CHANGES: dict[str, tuple[Callable[[Rows, Draw], Rows], tuple[Role, ...]]] = {
     "missing-values": (_missing_values, ("training", "validation", "sealed")),
     "irrelevant-features": (_irrelevant_features, ("training", "validation", "sealed")),
     "outliers": (_outliers, ("training",)),
+    "target-outliers": (_target_outliers, ("training", "validation")),
     "shift": (_shift, ("validation", "sealed")),
 }

@@ -53,6 +53,16 @@ export function impliedBy(
   return families[0]?.[what] ?? (what === "condition" ? controlled?.name : undefined);
 }
 
+/** Where a word may mean several conditions, it means one of these. A learner implies none, but may be made for one. */
+export function conditionsTreatedBy(subject: Subject, protocol: Protocol): string[] {
+  const heads = membersOf(subject, protocol).map(({ part }) => part);
+  const families = protocol.families.filter(
+    ({ members }) => heads.length > 0 && heads.every((head) => members.includes(head)),
+  );
+  const implied = impliedBy(subject, "condition", protocol);
+  return implied ? [implied] : families.flatMap(({ condition }) => condition ?? []);
+}
+
 /** Most of its families treat no condition, so a topic that names none does not mean one. */
 function hasOtherUses(part: Part, protocol: Protocol): boolean {
   const own = protocol.families.filter(({ name }) => part.families.includes(name));

@@ -242,6 +242,17 @@ describe("conditions", () => {
     expect([corrupt.targets, corrupt.scored]).toEqual([clean.targets, clean.scored]);
   });
 
+  withLayer("target outliers corrupt that share of training targets, and no feature", async () => {
+    const [clean, corrupt] = [
+      await seen(settingOf(regression, ["target-outliers", 0])),
+      await seen(settingOf(regression, ["target-outliers", 0.2])),
+    ];
+    const moves = corrupt.targets.map((target, index) => Number(target) - Number(clean.targets[index]));
+    expect(moves.filter(Boolean)).toHaveLength(Math.round(0.2 * moves.length));
+    expect(spread(moves.filter(Boolean)) / spread(regression.target.values.map(Number)) / 10).toBeCloseTo(1, 0);
+    expect([corrupt.training, corrupt.scored]).toEqual([clean.training, clean.scored]);
+  });
+
   withLayer("shift moves the numeric features of scored rows, validation and sealed alike", async () => {
     const moves = [];
     for (const phase of ["sealed", "tune"] as const) {

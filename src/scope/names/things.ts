@@ -1,6 +1,6 @@
 import type { Protocol } from "../../lab/protocol.ts";
 import { recipeSubject, type Subject } from "../reading.ts";
-import { impliedBy, membersOf, type Shape, shapeOf } from "../subjects.ts";
+import { conditionsTreatedBy, membersOf, type Shape, shapeOf } from "../subjects.ts";
 import { cueBetween, findCues, hasCue, wordsBetween } from "./cues.ts";
 import type { Sense } from "./lexicon.ts";
 import { type Mention, type Scan, type Span, textOf } from "./mentions.ts";
@@ -48,7 +48,7 @@ export function namedIn(scan: Scan, protocol: Protocol, withCode: boolean): Name
   const things = all.filter(
     (thing) => !all.some((other) => other !== thing && isCoveredBy(scan, thing, other, protocol)),
   );
-  const treated = things.map(({ subject }) => impliedBy(subject, "condition", protocol));
+  const treated = things.flatMap(({ subject }) => conditionsTreatedBy(subject, protocol));
   const condition =
     conditions.find(({ name }) => treated.includes(name)) ?? conditions.find(({ named }) => named) ?? conditions[0];
   const metric = metrics.find(({ name }) => name !== protocol.metric) ?? metrics[0];
