@@ -1,9 +1,11 @@
 import { expect } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readStarter } from "../../src/library/starter.ts";
+import { renderPaper } from "../../src/paper/render.ts";
 import { call, coding } from "../agent/scene.ts";
 import { type FakeRequest, serveFakeApi } from "../support/fake-api.ts";
-import { DATA, openLab, readLines, readText, withLab } from "./lab.ts";
+import { DATA, documentOf, openLab, readLines, readText, withLab } from "./lab.ts";
 import {
   AGREEABLE,
   fieldsOf,
@@ -37,6 +39,8 @@ const IGNORING = method(
 );
 const DOUBTFUL = "The class means might be all that such simple data would need.";
 
+const RENDERED = ["paper.pdf", "paper.tex", "paper.md", "references.bib"];
+
 const REVIEW = [
   ...["--by", "Reviewer 1", "--summary", "A comparison.", "--ethics", "None.", "--reproducibility", "Good."],
   ..."--used-llm no --overall 4 --soundness 2 --presentation 3 --contribution 2 --confidence 4 --audited".split(" "),
@@ -46,6 +50,7 @@ const REVIEW = [
 const SCRIPT: Script = {
   ...AGREEABLE,
   recipe: () => ({ recipe: null }),
+  "relevant,sameQuestion": () => ({ relevant: [], sameQuestion: [] }),
   "strike,discussion,reply": () => ({ strike: [], discussion: [], reply: "Its length follows from the results." }),
   [READING]: (prompt) => {
     const about = { file: "experiment/methods/centroid.py", mode: "misdescribed-methods", cause: "code" };
@@ -58,7 +63,9 @@ const SCRIPT: Script = {
 /** An author that writes `first`, and answers a send-back with `repaired` or, without one, disputes it. */
 async function studyBy(first: string, repaired?: string) {
   const lab = openLab();
+  const server = { failing: false };
   const api = serveFakeApi((request: FakeRequest) => {
+    if (server.failing && request.schema) return Response.json({ error: { message: "It is gone" } }, { status: 404 });
     const prompt = promptOf(request);
     if (fieldsOf(request) !== "thought,call")
       return (
@@ -76,6 +83,7 @@ async function studyBy(first: string, repaired?: string) {
     ...lab,
     study,
     status,
+    server,
     repairs: () => api.requests.map(promptOf).filter((prompt) => prompt.includes("it was sent back")),
     serious: () => readLines(study, "review/findings.jsonl").filter(({ serious }) => serious),
     [Symbol.dispose]: () => api.stop(),
@@ -92,10 +100,28 @@ withLab("a fault that the checks find is repaired before unsealing, and a person
   expect(readText(study, "paper/paper.md")).toContain("was repaired before the data was unsealed");
   expect((await research("revise", study.id)).status).toBe(2);
 
+  // The library has nothing on this topic.
+  expect(JSON.parse(readText(study, "ideation/survey.json"))).toMatchObject({ novelty: "unknown", papers: [] });
+  expect(readText(study, "paper/paper.md")).toContain("the novelty of this study is unknown");
+  expect(readText(study, "paper/paper.md")).not.toMatch(/\bnovel\b/i);
+  const known = readStarter().works.map(({ key }) => key);
+  expect(known).toEqual(expect.arrayContaining(documentOf(study).references.map(({ key }) => key)));
+
   expect((await research("review", study.id, ...REVIEW)).status).toBe(0);
   expect(JSON.parse(readText(study, "study.json")).standing).toBe("withheld");
   const ledger = readLines(study, "experiment/ledger.jsonl").filter(({ event }) => event.trial).length;
-  expect((await research("revise", study.id)).json).toMatchObject({ state: "finished", standing: "draft" });
+
+  // A revision that fails keeps the good paper, and leaves a PDF that agrees with its sources.
+  const hashesIn = (folder: string) => RENDERED.map((name) => Bun.hash(readFileSync(join(study.path, folder, name))));
+  const good = hashesIn("paper");
+  run.server.failing = true;
+  expect((await research("revise", study.id)).json).toMatchObject({ state: "stopped", stage: "writing" });
+  expect(hashesIn("paper/versions/1")).toEqual(good);
+  const rendered = await renderPaper(documentOf(study));
+  expect(hashesIn("paper")).toEqual(RENDERED.map((name) => Bun.hash(rendered[name] ?? "")));
+  run.server.failing = false;
+
+  expect((await research("resume", study.id)).json).toMatchObject({ state: "finished", standing: "draft" });
   expect(readText(study, "paper/versions/1/paper.md")).toContain(DOUBTFUL);
   expect(readText(study, "paper/paper.md")).toContain("version 2");
   expect(readText(study, "paper/paper.md")).not.toContain("## Discussion");

@@ -184,9 +184,11 @@ def build(seed, **params):
   });
 });
 
-withLab("an untestable topic is refused with three that can be tested, and leaves no study", async () => {
+const UNTESTABLE = ["The history of Rome", "A survey of bagging for decision trees"];
+
+withLab.each(UNTESTABLE)("%j is refused with three topics that can be tested, and leaves no study", async (topic) => {
   const { status, stderr, research } = await studyWith(
-    "The history of Rome",
+    topic,
     (request) => answerBattery(request, { code: false, judge: false }) ?? "",
   );
   expect(status).toBe(2);
