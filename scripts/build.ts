@@ -33,6 +33,8 @@ async function compile(packs: string, outfile: string): Promise<void> {
     entrypoints: [join(root, "src/main.ts")],
     format: "esm",
     splitting: true,
+    // It adds a tenth to the file, and takes a third off the start.
+    bytecode: true,
     sourcemap: "linked",
     compile: {
       outfile,
