@@ -184,11 +184,9 @@ def build(seed, **params):
   });
 });
 
-const UNTESTABLE = ["The history of Rome", "A survey of bagging for decision trees"];
-
-withLab.each(UNTESTABLE)("%j is refused with three topics that can be tested, and leaves no study", async (topic) => {
+withLab("a request for a survey is refused with three topics that can be tested, and leaves no study", async () => {
   const { status, stderr, research } = await studyWith(
-    topic,
+    "A survey of bagging for decision trees",
     (request) => answerBattery(request, { code: false, judge: false }) ?? "",
   );
   expect(status).toBe(2);

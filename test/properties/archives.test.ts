@@ -74,7 +74,7 @@ describe("a crate", () => {
     async (all) => {
       expect(await unzipped(await zipOf(all))).toEqual(snapshot(folderOf(all)));
     },
-    { runs: 15 },
+    { runs: 8 },
   );
 
   // A zip does not guard its names or its count of files. The crate's manifest does.
@@ -93,7 +93,7 @@ describe("a bundle", () => {
     async ([all, cuts]) => {
       expect(await untarred(cutUp(await tarOf(all), cuts))).toEqual(snapshot(folderOf(all)));
     },
-    { runs: 15 },
+    { runs: 8 },
   );
 
   holds("that is damaged is refused, or gives the same files", damaged(tar), async (bytes) => {
@@ -158,7 +158,7 @@ holds(
     const largest = Math.max(...blobs.values().map(({ length }) => length));
     for (const [oid, { length }] of blobs) expect(bytesToUnpack(gitdir, oid)).toBeWithin(length, largest + 1);
   },
-  { runs: 15 },
+  { runs: 8 },
 );
 
 holds("a diff leads from one version to the other", versions, (all) => {

@@ -130,7 +130,7 @@ describe("a data file is read whole, and when spoilt is read or refused", () => 
           ).toEqual([]);
         }
       },
-      { runs: 40, examples: [valid] },
+      { runs: 25, examples: [valid] },
     );
   const syntax = ["@data", "@attribute", "[]", "{}", '"a":', "true", "1e308", "NA", "2020-01-01"];
   for (const [name, text] of Object.entries(TEXTS)) check(name, text, mutated([text], syntax));

@@ -9,7 +9,20 @@ import frames
 import numpy as np
 
 MOST_NUMBERS = 64
-SCRAPS = ["-1", "0", "1e999", "NaN", "true", "null", "[]", "{}", '"object"', "9" * 30, "[" * 2000, "[0," + "9" * 19 + "]"]
+SCRAPS = [
+    "-1",
+    "0",
+    "1e999",
+    "NaN",
+    "true",
+    "null",
+    "[]",
+    "{}",
+    '"object"',
+    "9" * 30,
+    "[" * 2000,
+    "[0," + "9" * 19 + "]",
+]
 dice = random.Random(int(sys.argv[1]))
 
 

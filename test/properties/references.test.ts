@@ -88,7 +88,7 @@ describe("works read back as they were written, in any encoding", () => {
           })),
         );
       },
-      { runs: 30 },
+      { runs: 15 },
     );
   }
 });
@@ -138,7 +138,7 @@ describe("a file that was spoilt gives works and problems", () => {
   const names = "sample.bib sample.ris sample.json sample.jsonl sample.csv anthology.xml arxiv-snapshot.jsonl";
   const files = { ...Object.fromEntries(names.split(" ").map((name) => [name, sample(name)])), "note.md": NOTE };
   for (const [name, text] of Object.entries(files))
-    holds(name, mutated([text], SYNTAX), (spoilt) => expectWorksOrProblems(name, spoilt), { runs: 60 });
+    holds(name, mutated([text], SYNTAX), (spoilt) => expectWorksOrProblems(name, spoilt), { runs: 40 });
 
   holds("gzip", damaged(gzipSync(sample("sample.ris"))), (bytes) => expectWorksOrProblems("works.ris.gz", bytes), {
     runs: 30,

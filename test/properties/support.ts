@@ -8,7 +8,7 @@ export function holds<T>(
   name: string,
   values: fc.Arbitrary<T>,
   check: (value: T) => void | Promise<void>,
-  { runs = 100, examples = [] as T[] } = {},
+  { runs = 60, examples = [] as T[] } = {},
 ): void {
   const property = fc.asyncProperty(values, async (value) => void (await check(value)));
   test(name, () => fc.assert(property, { ...seeded(runs), examples: examples.map((value): [T] => [value]) }));

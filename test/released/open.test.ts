@@ -2,8 +2,17 @@ import { Database } from "bun:sqlite";
 import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import * as data from "../../src/cli/data.ts";
+import { findings } from "../../src/cli/findings.ts";
+import { importFile } from "../../src/cli/import.ts";
+import * as library from "../../src/cli/library.ts";
+import { search } from "../../src/cli/library-search.ts";
+import { list } from "../../src/cli/list.ts";
+import type { Cli } from "../../src/cli/output.ts";
+import { show } from "../../src/cli/show.ts";
+import { verify } from "../../src/cli/verify.ts";
 import { openLab, readText, withLab } from "../pipeline/lab.ts";
-import { testContext } from "../support/context.ts";
+import { temporaryFolder, testContext } from "../support/context.ts";
 import { serveFakeApi } from "../support/fake-api.ts";
 import { closeSitesAfterAll, openSite } from "../web/site.ts";
 import { model, PERSON, type Printed, RELEASES, STAND_INS, WORK } from "./scene.ts";
@@ -12,6 +21,26 @@ closeSitesAfterAll();
 
 /** Later releases may word these otherwise. */
 const factsOnly = (key: string, value: unknown) => (/^(cause|remedy|openQuestions)$/.test(key) ? undefined : value);
+
+type Command = (cli: Cli, operand: string) => Promise<unknown>;
+
+/** By the words before their operand. They run in this process, which saves a start for each. */
+const COMMANDS: Record<string, Command> = {
+  list,
+  show,
+  findings: (cli, id) => findings(cli, id, { dismiss: [] }),
+  "data show": (cli, name) => data.show(cli, name, { text: [], drop: [] }),
+  "library show": (cli, key) => library.show(cli, key, { text: false }),
+};
+
+async function printedBy(home: string, command: Command | undefined, operand = ""): Promise<unknown> {
+  let json = "null";
+  const print = (value: unknown) => {
+    json = JSON.stringify(value);
+  };
+  await command?.({ ...testContext({ home }), json: true, print, printPages: async () => {} }, operand);
+  return JSON.parse(json);
+}
 
 describe.each(readdirSync(RELEASES))("what release %s stored", (release) => {
   const { home, research } = openLab();
@@ -32,21 +61,23 @@ describe.each(readdirSync(RELEASES))("what release %s stored", (release) => {
   });
 
   test("is printed as that release printed it, with more fields at most", async () => {
-    for (const [words, before] of Object.entries(printed.commands))
-      expect({ [words]: (await research(...words.split(" "))).json }).toMatchObject({ [words]: before });
+    for (const [words, before] of Object.entries(printed.commands)) {
+      const [, name = "", operand] = /^(.+?)(?: (\S+))?$/.exec(words) ?? [];
+      expect({ [words]: await printedBy(home, COMMANDS[name], operand) }).toMatchObject({ [words]: before });
+    }
   });
 
   test("verifies", async () => {
-    expect((await research("verify", finished)).json).toEqual({ ok: true, problems: [] });
+    expect(await printedBy(home, verify, finished)).toEqual({ ok: true, problems: [] });
   });
 
   test("is imported from its crate into a new home", async () => {
-    const other = openLab();
-    expect((await other.research("import", stored("study.zip"))).json).toMatchObject({
+    const other = temporaryFolder();
+    expect(await printedBy(other, importFile, stored("study.zip"))).toMatchObject({
       id: finished,
       state: "finished",
     });
-    expect(readText({ path: join(other.home, "studies", finished) }, "review/reviews.jsonl")).toContain(PERSON);
+    expect(readText({ path: join(other, "studies", finished) }, "review/reviews.jsonl")).toContain(PERSON);
   });
 
   test("is on the web pages, for a person with a token of that time", async () => {
@@ -76,8 +107,8 @@ describe.each(readdirSync(RELEASES))("what release %s stored", (release) => {
   });
 
   test("is found in the library", async () => {
-    const { json } = await research("library", "search", "Ada Sample seedlings", "--limit", "1");
-    expect(json).toMatchObject([{ key: WORK.id, title: WORK.title }]);
+    const hits = await printedBy(home, (cli) => search(cli, "Ada Sample seedlings", { limit: 1 }));
+    expect(hits).toMatchObject([{ key: WORK.id, title: WORK.title }]);
   });
 
   withLab("goes on from its gate to a paper, and repeats no model call", async () => {
@@ -92,7 +123,7 @@ describe.each(readdirSync(RELEASES))("what release %s stored", (release) => {
     const stages = [...calls().values()].slice(before.size).map((call) => JSON.parse(`${call}`).path[0]);
     expect(stages).toContain("review");
     expect(stages.filter((stage) => ["ideation", "planning"].includes(stage))).toEqual([]);
-    expect((await research("verify", waiting)).json).toEqual({ ok: true, problems: [] });
+    expect(await printedBy(home, verify, waiting)).toEqual({ ok: true, problems: [] });
   });
 
   test("and all that has been added to it says its version", () => {
