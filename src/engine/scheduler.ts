@@ -113,6 +113,8 @@ export class Scheduler {
       .then((ended) => {
         this.running.delete(study);
         this.settle(place, shift, ended);
+        // Code that Bun has compiled piles up by some megabytes a study, and no collection frees it.
+        if (this.duty.service || place.order.batch) Bun.shrink();
       })
       .catch((error) => {
         this.fault = { error };
