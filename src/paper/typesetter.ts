@@ -1,6 +1,6 @@
 import type { NodeCompiler, NodeTypstDocument } from "@myriaddreamin/typst-ts-node-compiler";
 import { sum } from "../evidence/distributions.ts";
-import { Failure } from "../platform/errors.ts";
+import { Failure, messageOf } from "../platform/errors.ts";
 import { importNative } from "../platform/native.ts";
 import { FONT, type Ruler } from "./page.ts";
 import figureSource from "./templates/figure.typ" with { type: "text" };
@@ -33,8 +33,14 @@ export class Typesetter {
     return this.compiler.query(document, { selector: `<${label}>`, field: "value" });
   }
 
+  /** Typst's tagging fails on some layouts. The same pages are then written with no tags, which only screen readers miss. */
   pdf(document: NodeTypstDocument): Uint8Array {
-    return this.compiler.pdf(document);
+    try {
+      return this.compiler.pdf(document);
+    } catch (error) {
+      if (!messageOf(error).includes("internal error")) throw error;
+      return this.compiler.pdf(document, { pdfTags: false });
+    }
   }
 
   /** Typst remembers every result for as long as the process lives. This keeps those used since the last call. */

@@ -19,7 +19,8 @@
   if it.kind == "emphasis" { emph(pieces(text)) }
   else if it.kind == "strong" { strong(pieces(text)) }
   else if it.kind == "code" { pieces(raw) }
-  else if it.kind == "ref" { link(label(it.anchor), text(fill: accent, it.text.replace(" ", "\u{a0}"))) }
+  // Typst fails on some links that are hyphenated, so this one is kept whole.
+  else if it.kind == "ref" { box(link(label(it.anchor), text(fill: accent, it.text.replace(" ", "\u{a0}")))) }
   else if it.kind == "cite" {
     let number(n) = link(label("reference-" + str(n)), text(fill: accent, str(n)))
     "[" + it.numbers.map(number).join(",\u{a0}") + "]"
