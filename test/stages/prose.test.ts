@@ -1,13 +1,16 @@
 import { expect, test } from "bun:test";
 import type { Ask } from "../../src/inference/model.ts";
+import { loadProtocols } from "../../src/lab/protocols.ts";
 import { writePiece } from "../../src/stages/prose/piece.ts";
 import {
   backgroundProblem,
   interpretationProblem,
   labelProblem,
   specificationProblem,
+  splitSentences,
   summaryProblem,
 } from "../../src/stages/prose/rules.ts";
+import { temporaryFolder } from "../support/context.ts";
 
 const notes = `Labels come from people and instruments that make mistakes. A random forest averages many trees.
 It is thought to resist noisy labels, because averaging cancels variance. Does a random forest improve accuracy over boosting?`;
@@ -89,4 +92,15 @@ test("a piece is asked for again with the reasons, and a sentence that leans on 
   expect(piece.sentences).toEqual(["Labels come from people that make mistakes."]);
   expect(piece.dropped.map(({ reason }) => reason)).toEqual(["it holds a number", "it leans on a missing sentence"]);
   expect(prompts[1]).toContain("it holds a number");
+});
+
+test("every note on why a question matters would pass if a model repeated it", () => {
+  const notes = loadProtocols({ home: temporaryFolder() }).flatMap(({ conditions, families, wording }) =>
+    [...conditions, ...families, wording].flatMap(({ matters }) => matters ?? []),
+  );
+  const refused = notes.flatMap((note) =>
+    splitSentences(note).filter((one) => backgroundProblem(one, { notes: note, subjects: [], judged: false })),
+  );
+  expect(notes.length).toBeGreaterThan(50);
+  expect(refused).toEqual([]);
 });

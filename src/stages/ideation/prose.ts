@@ -19,6 +19,7 @@ import motivation from "./motivation.md" with { type: "text" };
 import rationale from "./rationale.md" with { type: "text" };
 
 const ANCHOR_WORDS = 3;
+const OPENING_WORDS = 4;
 
 /** The two pieces of a proposal that the paper prints. */
 export const Prose = z.object({ motivation: Piece, rationale: Piece });
@@ -56,6 +57,12 @@ function beliefsAbout(arms: SettledArm[], varied: Part[]): { method: string; not
       return { method, notes, verb: helps.startsWith("They ") ? "are" : "is" };
     });
   return [...written, ...known];
+}
+
+/** The note's subject and the next few words. A weak model that must find its own way into the verb garbles it. */
+function openingOf(notes: string, method: string): string | undefined {
+  if (!notes.startsWith(`${capitalised(method)} `)) return undefined;
+  return notes.split(" ", method.split(" ").length + OPENING_WORDS).join(" ");
 }
 
 /** A piece that a person handed in is not written again. `guidance` steers the model, and excuses no sentence. */
@@ -102,7 +109,7 @@ export async function writeProse(
   for (const { method, notes, verb } of beliefsAbout(arms, varied)) {
     await add("rationale", notes, fill(rationale, { notes, method }), {
       length: 1,
-      begin: `${capitalised(method)} ${verb}`,
+      begin: (!guidance && openingOf(notes, method)) || `${capitalised(method)} ${verb}`,
     });
   }
   return prose;
