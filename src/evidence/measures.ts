@@ -16,8 +16,17 @@ export const Metric = z.object({
   effect: z.number().positive(),
   /** As a guard, how much worse is too much, on `scale`. */
   margin: z.number().positive(),
+  /** A method that learns nothing scores well on it, as on forgetting or on a cost. */
+  favoursIdling: z.boolean().optional(),
+  /** How to say better and worse of it, where those would read oddly: "less" and "more" forgetting. */
+  comparatives: z.object({ better: z.string(), worse: z.string() }).optional(),
 });
 export type Metric = z.infer<typeof Metric>;
+
+/** What tells a method that works from one that does not: the primary metric, or the first guard if idling wins that. */
+export function metricOfSkill(metrics: [Metric, ...Metric[]]): Metric {
+  return metrics.find(({ favoursIdling }) => !favoursIdling) ?? metrics[0];
+}
 
 export const Level = z.object({
   name: z.string(),

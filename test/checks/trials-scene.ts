@@ -28,6 +28,8 @@ export interface Planted {
   protocol?: Partial<Protocol>;
   sources?: Record<string, string>;
   scores?: Record<string, number>;
+  /** On the second metric. */
+  guarded?: Record<string, number>;
   items?: number;
   /** Changes to a trial's outcome. */
   outcome?: (trial: Trial) => Partial<Scored["outcome"]> | false;
@@ -52,6 +54,7 @@ export function moments(planted: Planted): [Measured, Measured] {
   const tried: Record<string, number> = { a: 4, b: 4, dummy: 1, ...planted.tried };
   const scoresAt = ({ arm, seed }: Pick<Trial, "arm" | "seed">) => ({
     [contract.metrics[0].name]: score(scores[arm] ?? 0, arm === "dummy" ? 0 : 0.001 * seed),
+    ...(planted.guarded && { [contract.metrics[1]?.name ?? ""]: score(planted.guarded[arm] ?? 0, 0.001) }),
   });
   const grid = gridOf(contract, scoresAt, planted.items);
   const as = (phase: Trial["phase"], trial: Trial, changes: Partial<Trial> = {}): Trial => {

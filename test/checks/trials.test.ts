@@ -41,6 +41,13 @@ cases(
 );
 
 const STRAW = { scores: { b: 0.5 } };
+const IDLE: Planted = {
+  scores: { a: 0.1, b: 0.4, dummy: 0.05 },
+  contract: {
+    metrics: [{ ...ACCURACY, name: "forgetting", better: "lower", favoursIdling: true }, ACCURACY],
+    contrasts: [contrast("a", "b", "primary", "forgetting")],
+  },
+};
 const DUMB = "no-better-than-dummy:b";
 cases(
   "no better than the dummy",
@@ -50,6 +57,13 @@ cases(
     "one whose luck only the interval shows",
     { scores: { b: 0.511 }, arms: { b: { method: FILE } } },
     [],
+    [`serious ${DUMB}`],
+  ],
+  ["a metric that idling wins, where the arms have learnt", { ...IDLE, guarded: { a: 0.8, b: 0.7, dummy: 0.5 } }, []],
+  [
+    "the same, where the baseline has not",
+    { ...IDLE, guarded: { a: 0.8, b: 0.5, dummy: 0.5 } },
+    [`foremost ${DUMB}`],
     [`serious ${DUMB}`],
   ],
   ["a weak baseline that works", { scores: { b: 0.56 }, arms: { b: { method: FILE } } }, []],

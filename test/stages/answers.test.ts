@@ -182,3 +182,15 @@ test.each([
   const { evidence } = study("effect", roles, ({ arm }) => ({ ash, elm })[arm] ?? 0.85, { arms });
   expect(plainText(outclassed(evidence, true))).toBe(said);
 });
+
+test("a metric may have its own words for better and worse", () => {
+  const forgetting = {
+    ...accuracy,
+    label: "forgetting",
+    better: "lower" as const,
+    comparatives: { better: "less", worse: "more" },
+  };
+  expect(study("beat", PAIR, oakAt(0.5), { metrics: [forgetting, rmse] }).finding).toBe(
+    "Oak gave less forgetting than elm",
+  );
+});

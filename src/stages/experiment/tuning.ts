@@ -1,5 +1,6 @@
 import type { Arm, Contract } from "../../evidence/contract.ts";
 import { levelNames, primaryLevel } from "../../evidence/grid.ts";
+import { metricOfSkill } from "../../evidence/measures.ts";
 import type { Phase } from "../../evidence/trial.ts";
 import { configurations } from "../../lab/tuning.ts";
 import { recipeOf } from "../planning/arms.ts";
@@ -51,7 +52,7 @@ export async function tune(
       const method = arm.method.kind === "code" ? arm.method.description : (recipeOf(arm) ?? "");
       throw new UnworkableMethod(method, `${arm.label} failed in every configuration. ${failures[0]}`, remedy);
     }
-    const merits = own.map((trial) => meritOf(trial, contract.metrics[0]) ?? -Infinity);
+    const merits = own.map((trial) => meritOf(trial, metricOfSkill(contract.metrics)) ?? -Infinity);
     return { ...place, params: tried[merits.indexOf(Math.max(...merits))] ?? {} };
   });
 }

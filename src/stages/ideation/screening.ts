@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Metric } from "../../evidence/measures.ts";
-import { NONE } from "../../evidence/measures.ts";
+import { type Metric, metricOfSkill, NONE } from "../../evidence/measures.ts";
 import type { Question } from "../../evidence/question.ts";
 import { parseRecipe } from "../../evidence/recipe.ts";
 import type { Trial } from "../../evidence/trial.ts";
@@ -10,7 +9,7 @@ import { findProtocol } from "../../lab/protocols.ts";
 import { configurations } from "../../lab/tuning.ts";
 import { availableDatasets, conditionOf, type DataChoice } from "../datasets.ts";
 import { describeFailure, meritOf, runTrials } from "../experiment/trials.ts";
-import { metricNamed } from "../planning/contract-parts.ts";
+import { metricsFor } from "../planning/contract-parts.ts";
 import type { Step } from "../study.ts";
 import { Unworkable } from "../unworkable.ts";
 import { Direction } from "./direction.ts";
@@ -44,13 +43,14 @@ export const screen: Step<{ question: Question; directions: Direction[]; data: D
 
     const protocol = findProtocol(study.settings, question.protocol);
     const condition = conditionOf(protocol, question);
+    const metric = metricOfSkill(metricsFor(protocol, condition, question.metric));
     const bench = {
       protocol,
       condition,
       executor: await study.executor(protocol),
       datasets: await availableDatasets(study, protocol),
       maxRows: data.maxRows,
-      metrics: [question.metric],
+      metrics: [metric.name],
     };
     const merits = new Map<string, number | null>();
     let failure: string | undefined;
@@ -67,7 +67,7 @@ export const screen: Step<{ question: Question; directions: Direction[]; data: D
       );
       const trials = await runTrials(study, bench, `Screening ${label}`, plans);
       failure ??= trials.map(describeFailure).find(Boolean);
-      merits.set(text, meanMerit(trials, metricNamed(protocol, question.metric)));
+      merits.set(text, meanMerit(trials, metric));
     }
     if ([...merits.values()].every((merit) => merit === null))
       throw new Unworkable(`No candidate method ran on the data. ${failure ?? ""}`, "Try other data or another topic.");

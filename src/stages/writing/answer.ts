@@ -61,8 +61,8 @@ function effectAnswer(evidence: Evidence): Answer {
   if (!headline.every(({ b }) => b.untreated))
     return pairAnswer(evidence, [relations(evidence, headline), heldFixed(evidence)]);
   const verbs = {
-    better: "improved",
-    worse: "worsened",
+    better: metric.comparatives && metric.better === "lower" ? "reduced" : "improved",
+    worse: metric.comparatives && metric.better === "lower" ? "increased" : "worsened",
     equivalent: "made no practical difference to",
     unresolved: "had no clear effect on",
   };

@@ -60,7 +60,8 @@ export function graded(evidence: Evidence, { result, metric, path }: Comparison)
   }
   if (result.reading === "equivalent") return phrase`${word("practically the same")} ${metric.label}`;
   if (result.reading === "unresolved") return phrase`${word("no clear difference")} in ${metric.label}`;
-  return phrase`${metric.label.endsWith("score") && "a "}${word(readingWord(result))} ${metric.label}`;
+  const grade = `${result.small ? "slightly " : ""}${metric.comparatives?.[result.reading] ?? result.reading}`;
+  return phrase`${metric.label.endsWith("score") && "a "}${word(grade)} ${metric.label}`;
 }
 
 export function rival({ a, b }: Comparison): string {

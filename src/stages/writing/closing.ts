@@ -102,7 +102,7 @@ export function conclusion({ evidence, answer }: Dossier): Outline {
     say`${overData(evidence)}, ${answer.finding}.`,
     ...(evidence.results.ranking ? otherLeaders(evidence) : divergence(evidence, answer.quoted[0])),
     ...(evidence.contract.question.form === "crossing" ? [] : dependenceOnLevel(evidence, false)),
-    ...(broken ? guardClaims(evidence).slice(0, 1) : []),
+    ...(broken || evidence.metric.favoursIdling ? guardClaims(evidence).slice(0, 1) : []),
     ...outclassed(evidence, false),
     next,
   ];

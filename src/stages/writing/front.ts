@@ -60,7 +60,7 @@ function abstract({ evidence, answer, protocol }: Dossier): Sentence[] {
       : question.form === "crossing"
         ? []
         : trend(evidence);
-  const guarded = evidence.family("guard").some(({ result }) => result.guard === "broken");
+  const guarded = metric.favoursIdling || evidence.family("guard").some(({ result }) => result.guard === "broken");
   return [
     say`We ${verb} ${subjects}${evidence.held && [heldFixed(evidence), ","]} on ${data}${levels}.`,
     ...(picked ? [picked] : []),

@@ -1,5 +1,5 @@
 import type { Arm } from "../../evidence/contract.ts";
-import type { Metric } from "../../evidence/measures.ts";
+import { type Metric, metricOfSkill } from "../../evidence/measures.ts";
 import type { Part } from "../../evidence/part.ts";
 import { labelOf, parseRecipe, partsOf } from "../../evidence/recipe.ts";
 import { isMethod, slotsOf } from "../../evidence/recipe-tree.ts";
@@ -176,6 +176,7 @@ export function setUp(dossier: Dossier): Outline {
     notes.map((note, index) => say`${index === 0 && `On reading ${name}: `}${note}`),
   );
   const guards = contract.metrics.slice(1);
+  const skill = metricOfSkill(contract.metrics);
   const added = evidence.datasets.slice(contract.datasets.length).map(({ name }) => name);
   const enlarged =
     added.length > 0
@@ -191,7 +192,7 @@ export function setUp(dossier: Dossier): Outline {
       ? [say`No method learnt from more than ${budget("maxRows", "count")} ${evidence.words.items}.`]
       : []),
     contract.budget.tuning > 1
-      ? say`Every arm could try ${budget("tuning", "words")} configurations per data set${contract.condition && " and level"}, its defaults among them, and kept the one with its best validation ${metric.label}.`
+      ? say`Every arm could try ${budget("tuning", "words")} configurations per data set${contract.condition && " and level"}, its defaults among them, and kept the one with its best validation ${skill.label}.`
       : say`Every arm ran with its default settings.`,
     say`All arms were then frozen, and only then were the sealed ${evidence.words.items} scored.`,
     ...(evidence.results.exploratory
@@ -200,6 +201,9 @@ export function setUp(dossier: Dossier): Outline {
   ];
   const measures = [
     say`The primary metric, ${named(metric)}, is ${defined(metric)}`,
+    ...(skill === metric
+      ? []
+      : [say`A method that learns nothing would score well on it, so it must be read beside ${named(skill)}.`]),
     ...(guards.length === 0
       ? []
       : [

@@ -1,3 +1,4 @@
+import { onScale } from "../../evidence/paired.ts";
 import { gainOf } from "../../evidence/reading.ts";
 import type { Inline, Sentence } from "../../paper/document.ts";
 import { difference, rival } from "./claims.ts";
@@ -62,15 +63,16 @@ export function trend(evidence: Evidence): Sentence[] {
   return [say`Against ${rival(first)}, ${first.a.label} ${verbOf(evidence, first)} at every level: ${series(sizes)}.`];
 }
 
-/** Said only when the standard baseline is clearly ahead of every proposed arm, and ahead of the question's baselines too. */
+/** Said only when the standard baseline is clearly ahead of every proposed arm, and by an effect of interest of all in the question. */
 export function outclassed(evidence: Evidence, sized: boolean): Sentence[] {
   const against = evidence.family("context").filter(({ b }) => b.shownAs === "standard");
   const gain = (arm: Comparison["a"]): number =>
-    gainOf(evidence.point(evidence.scorePath(arm))?.value ?? Number.NaN, evidence.metric);
+    gainOf(onScale(evidence.point(evidence.scorePath(arm))?.value, evidence.metric.scale), evidence.metric);
   const [nearest] = against.toSorted((x, y) => gain(y.a) - gain(x.a));
+  if (evidence.metric.favoursIdling) return [];
   if (!nearest || against.some(({ result }) => result.reading !== "worse" || result.small)) return [];
   const { a, b, path } = nearest;
-  if (!evidence.asked.every((arm) => gain(b) > gain(arm))) return [];
+  if (!evidence.asked.every((arm) => gain(b) - gain(arm) > evidence.metric.effect)) return [];
   const size = sized && phrase`: ${evidence.score(b)} against ${evidence.score(a)}`;
   const who = against.length > 1 ? `every proposed method, of which ${a.label} came nearest` : a.label;
   const better = evidence.wording([...path, "reading"], "did better");

@@ -87,9 +87,9 @@ function cost(evidence: Evidence): Sentence[] {
     })
     .toSorted((x, y) => x.seconds - y.seconds);
   if (timed.length < 2) return [];
-  return [
-    say`Fitting and predicting took from ${timed[0]?.text} to ${timed.at(-1)?.text}; timing decides nothing here.`,
-  ];
+  const [least, most] = [timed[0]?.text, timed.at(-1)?.text];
+  const span = timed.length === 2 ? phrase`${least} and ${most}` : phrase`from ${least} to ${most}`;
+  return [say`Fitting and predicting took ${span}; timing decides nothing here.`];
 }
 
 /** The cheap error analysis of a study with no effect to explain: where the comparison went worst, and best. */

@@ -62,7 +62,7 @@ export function armsTable(evidence: Evidence): Block {
 
 export function dataTable(evidence: Evidence): Block {
   const { contract, level, results } = evidence;
-  const features = evidence.datasets.some((dataset) => dataset.features > 0);
+  const features = evidence.datasets.some((dataset) => dataset.features > 1);
   const classes = evidence.datasets.some((dataset) => dataset.classes !== undefined);
   const rows = evidence.datasets.map((dataset) => {
     const list = contract.datasets.includes(dataset) ? "datasets" : "reserve";

@@ -1,6 +1,7 @@
 import { mean } from "../../../evidence/distributions.ts";
 import { primaryLevel } from "../../../evidence/grid.ts";
 import { intervalOf, pool } from "../../../evidence/interval.ts";
+import { metricOfSkill } from "../../../evidence/measures.ts";
 import { differenceOf, onScale, pair } from "../../../evidence/paired.ts";
 import { gainInterval, gainOf } from "../../../evidence/reading.ts";
 import { type NamedArm, nameArms } from "../../writing/names.ts";
@@ -29,10 +30,10 @@ function sideBySide(view: View, arm: NamedArm, dummy: NamedArm): [Scored[], Scor
 /** On the metric's scale, and turned so that more is better. NaN where it is unknown. */
 function leadOver(view: View, arm: NamedArm, dummy: NamedArm): number {
   const { contract, evidence } = view;
-  const [metric] = contract.metrics;
+  const metric = metricOfSkill(contract.metrics);
   const scaled = (value?: number | null) => onScale(value === 0 ? Number.MIN_VALUE : value, metric.scale);
   if (evidence) {
-    const score = (one: NamedArm) => scaled(evidence.point(evidence.scorePath(one))?.value);
+    const score = (one: NamedArm) => scaled(evidence.point(evidence.scorePath(one, evidence.level, metric))?.value);
     return gainOf(score(arm) - score(dummy), metric);
   }
   const score = (cell: Scored[]) => mean(cell.map(({ outcome }) => scaled(outcome.scores[metric.name]?.value)));
@@ -42,7 +43,7 @@ function leadOver(view: View, arm: NamedArm, dummy: NamedArm): number {
 /** Whether the sealed trials leave it open that the arm beats the dummy, as they do for guesses that were lucky. */
 function mayBeLuck(view: View, arm: NamedArm, dummy: NamedArm): boolean {
   if (!view.evidence) return false;
-  const [metric] = view.contract.metrics;
+  const metric = metricOfSkill(view.contract.metrics);
   const scores = (cell: Scored[]) => cell.flatMap(({ outcome }) => outcome.scores[metric.name] ?? []);
   const differences = sideBySide(view, arm, dummy).map(([own, floor]) =>
     differenceOf(pair(scores(own), scores(floor), own[0]?.outcome.items ?? 0, metric.scale), metric.counting),
@@ -66,7 +67,7 @@ function couldBeStrawMan(view: View, arm: NamedArm): boolean {
 
 export const noBetterThanDummy: Check = (view) => {
   const { contract, protocol, evidence } = view;
-  const [metric] = contract.metrics;
+  const metric = metricOfSkill(contract.metrics);
   const dummy = dummyOf(view);
   if (!dummy) return [];
   const best = Math.max(...view.arms.map((arm) => leadOver(view, arm, dummy) || 0));
@@ -77,7 +78,8 @@ export const noBetterThanDummy: Check = (view) => {
     const matters = couldBeStrawMan(view, arm) && (best > metric.effect || !isWritten(arm));
     const hardly = matters && lead < SLIVER * best && (lead < metric.effect || mayBeLuck(view, arm, dummy));
     if (!(lead <= 0 || hardly)) return [];
-    const scores = evidence ? phrase`(${evidence.score(arm)} against ${evidence.score(dummy)})` : "on development data";
+    const [own, floor] = [arm, dummy].map((one) => evidence?.score(one, evidence.level, metric));
+    const scores = evidence ? phrase`(${own} against ${floor})` : "on development data";
     const sentence = say`${arm.full} did ${lead <= 0 ? "no" : "hardly"} better in ${metric.label} than the dummy, which ${protocol.wording.dummy}${!evidence && ","} ${scores}.`;
     return [
       raise(

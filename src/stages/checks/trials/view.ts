@@ -1,5 +1,6 @@
 import type { Arm } from "../../../evidence/contract.ts";
 import type { Finding } from "../../../evidence/finding.ts";
+import { metricOfSkill } from "../../../evidence/measures.ts";
 import type { Outcome, Trial } from "../../../evidence/trial.ts";
 import { methodFile } from "../../artifacts.ts";
 import { meritOf } from "../../experiment/trials.ts";
@@ -27,7 +28,7 @@ export function viewOf(measured: Measured): View {
   const rank = ({ role }: Arm): number => ["proposed", "baseline", "ablation"].indexOf(role);
   const arms = nameArms(contract, protocol.wording.untreated).arms.toSorted((a, b) => rank(a) - rank(b));
   const inPhase = (wanted: Trial["phase"]) => trials.filter(({ phase }) => phase === wanted);
-  const merit = (trial: Trial): number => meritOf(trial, contract.metrics[0]) ?? -Infinity;
+  const merit = (trial: Trial): number => meritOf(trial, metricOfSkill(contract.metrics)) ?? -Infinity;
   const winners = byPlace(inPhase("tune")).map((own) =>
     own.reduce((best, next) => (merit(next) > merit(best) ? next : best)),
   );
