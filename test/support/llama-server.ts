@@ -28,12 +28,26 @@ async function install(): Promise<void> {
 }
 
 /** conda-forge's llama-server on a free port of loopback, once it has loaded the model. */
-export async function serveLlama(model: string, options: string[]): Promise<{ url: string; stop(): Promise<void> }> {
+export async function serveLlama(
+  model: string,
+  options: string[],
+  threads = 1,
+): Promise<{ url: string; stop(): Promise<void> }> {
   mkdirSync(dirname(prefix), { recursive: true });
   await withLock(`${prefix}.lock`, signal, install);
-  const argv = [join(prefix, "bin/llama-server"), "-m", model, "--host", "127.0.0.1", "--port", "0", "-t", "1"];
+  const argv = [
+    join(prefix, "bin/llama-server"),
+    "-m",
+    model,
+    "--host",
+    "127.0.0.1",
+    "--port",
+    "0",
+    "-t",
+    `${threads}`,
+  ];
   const child = Bun.spawn([...argv, ...options], {
-    env: { MKL_NUM_THREADS: "1" },
+    env: { MKL_NUM_THREADS: `${threads}` },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const { promise, resolve, reject } = Promise.withResolvers<string>();

@@ -1,0 +1,78 @@
+import { attend } from "../../src/engine/attend.ts";
+import { createStudy } from "../../src/engine/create.ts";
+import type { Engine } from "../../src/engine/engine.ts";
+import { orderFor } from "../../src/engine/order.ts";
+import { preflight } from "../../src/engine/preflight.ts";
+import { engine } from "../../src/engine/product.ts";
+import { validatingModel } from "../../src/inference/ask.ts";
+import type { Call } from "../../src/inference/backend.ts";
+import { chooseModel } from "../../src/inference/choose.ts";
+import { LlamaBackend } from "../../src/inference/llama.ts";
+import { replay } from "./replay.ts";
+import type { Part, Row } from "./row.ts";
+import { homeWithModel, secondsOf } from "./test-model.ts";
+
+const TOPIC = "Does oversampling hurt probability calibration on imbalanced data?";
+const TARGET = 0.03;
+
+/** The time in which at least one piece of work was under way. */
+class Busy {
+  seconds = 0;
+  private open = 0;
+  private since = 0;
+
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    if (this.open++ === 0) this.since = performance.now();
+    try {
+      return await work();
+    } finally {
+      if (--this.open === 0) this.seconds += (performance.now() - this.since) / 1000;
+    }
+  }
+}
+
+/** A real study: where its time goes, and then its calls again, with and without what speeds them. */
+export const study: Part = async () => {
+  using lab = await homeWithModel();
+  const { ctx, info, path } = lab;
+  const [model, trials, either] = [new Busy(), new Busy(), new Busy()];
+  const timed = <T>(busy: Busy, work: () => Promise<T>) => either.during(() => busy.during(work));
+  const calls: Call[] = [];
+  const watched: Engine = {
+    ...engine,
+    async openModel(opening) {
+      const backend = new LlamaBackend(opening, info, path);
+      return validatingModel({
+        info,
+        close: () => backend.close(),
+        contextSize: (signal) => timed(model, () => backend.contextSize(signal)),
+        complete(call, ...rest) {
+          calls.push(call);
+          return timed(model, () => backend.complete(call, ...rest));
+        },
+      });
+    },
+    async openExecutor(...given) {
+      const executor = await engine.openExecutor(...given);
+      return { ...executor, run: (job, signal) => timed(trials, () => executor.run(job, signal)) };
+    },
+  };
+
+  const request = { kind: "topic" as const, topic: TOPIC, datasets: [], gates: [] };
+  const order = orderFor(ctx.settings, await preflight(ctx, request, { choice: await chooseModel(ctx) }));
+  const whole = await secondsOf(async () => {
+    const id = await createStudy(ctx.settings, { topic: TOPIC, request }, order);
+    const { state, ending } = await attend(ctx, watched, id, order);
+    if (state !== "finished") throw new Error(`The study did not finish: ${ending?.cause}`);
+  });
+  const share = (what: string, ours: number): Row => {
+    return { what, ours, baseline: whole, unit: "s", against: "the study", ratio: ours / whole, target: "", met: null };
+  };
+  const own = whole - either.seconds;
+  return [
+    share("The model's time", model.seconds),
+    share("The trials' time", trials.seconds),
+    { ...share("The harness's own time", own), target: `under ${TARGET}`, met: own < TARGET * whole },
+    ...(await replay(calls, path, ctx.settings.cores)),
+  ];
+};
