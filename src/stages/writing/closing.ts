@@ -96,7 +96,7 @@ export function conclusion({ evidence, answer }: Dossier): Outline {
   const broken = evidence.family("guard").some(({ result }) => result.guard === "broken");
   const next =
     verdict === "inconclusive"
-      ? say`More seeds cannot shrink the noise of the sealed ${evidence.words.items}, so settling the question needs more data.`
+      ? say`Settling the question needs a larger study, with more seeds where runs differ much, and more data where the sealed ${evidence.words.items} are few.`
       : say`Anyone choosing a method for other data should repeat the comparison there.`;
   const sentences = [
     say`${overData(evidence)}, ${answer.finding}.`,
