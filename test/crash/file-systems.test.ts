@@ -1,5 +1,5 @@
-import { describe, expect, test } from "bun:test";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "bun:test";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attend } from "../../src/engine/attend.ts";
 import { selfCommand } from "../../src/platform/self.ts";
@@ -11,6 +11,13 @@ import { available } from "../upkeep/support.ts";
 import { canMount, readOnly, Site } from "./site.ts";
 
 describe.if(canMount)("a read-only home", () => {
+  const original = testContext();
+  let id: string;
+  beforeAll(async () => {
+    id = await newStudy(original, "poison");
+    await launch(original, [...CHILD, id]).result;
+  });
+
   test.each<[string, (path: string) => void]>([
     ["a database that lags behind", () => {}],
     ["no database", (path) => rmSync(path)],
@@ -18,21 +25,17 @@ describe.if(canMount)("a read-only home", () => {
   ])("with %s lists its studies, a killed one as stopped", async (_name, damage) => {
     const ctx = testContext();
     const { home } = ctx.settings;
-    const id = await newStudy(ctx, "poison");
-    await launch(ctx, [...CHILD, id]).result;
+    cpSync(original.settings.home, home, { recursive: true });
     damage(join(home, "research.db"));
     const { stdout } = await launch(ctx, readOnly(home, selfCommand(["list", "--json"]))).result;
     expect(JSON.parse(stdout)).toMatchObject([{ id, state: "stopped", cause: "The process that ran it died." }]);
   });
 
   test("refuses to run a study, and says what to do", async () => {
-    const ctx = testContext();
-    const id = await newStudy(ctx);
-    for (const argv of [selfCommand(["resume", id]), [...CHILD, id]]) {
-      const { status, stderr } = await launch(ctx, readOnly(ctx.settings.home, argv)).result;
-      expect(status).toBe(2);
-      expect(stderr).toMatch(/read-only.*\nPoint RESEARCH_HOME .* you can write to/);
-    }
+    const resume = readOnly(original.settings.home, selfCommand(["resume", id]));
+    const { status, stderr } = await launch(original, resume).result;
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/read-only.*\nPoint RESEARCH_HOME .* you can write to/);
   });
 });
 

@@ -6,6 +6,7 @@ import type { Site } from "./site.ts";
 import type { Trap } from "./traps.ts";
 
 const TRIPWIRE = join(import.meta.dir, "tripwire.ts");
+const MOST_OVERTAKEN = 1;
 
 /** One process of the real command line, from its start to its end. */
 export interface Life {
@@ -30,6 +31,7 @@ export async function live(site: Site, args: string[], trap: Trap, kept: number,
   });
   const life: Life = { status: null, said: "", boundaries: [], timesMs: [] };
   let timer: Timer | undefined;
+  let overtaken = 0;
   for await (const line of linesOf(child.stderr)) {
     if (!line.startsWith("tripwire ")) {
       if (line) life.said += `${line}\n`;
@@ -40,6 +42,8 @@ export async function live(site: Site, args: string[], trap: Trap, kept: number,
     if (event.kept) {
       life.timesMs.push(performance.now());
       onRecord();
+      // A wait of the reference may be gone here, and the study must not run far past the moment.
+      if (timer && ++overtaken > MOST_OVERTAKEN) child.kill("SIGKILL");
     }
     if (!event.sprung) continue;
     life.sprung = event.sprung;

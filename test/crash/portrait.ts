@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 /** Every file of a workspace by its path, with only what `MASKS` and `portraitOf` name taken out. */
 export type Portrait = Record<string, string>;
 
-const TIMING_SENTENCE = /Fitting and predicting took from .*?timing decides nothing here/gs;
+const TIMING_SENTENCE = /Fitting and predicting took [^;]*; timing decides nothing here/g;
 /** From its heading to the end of the table, in Markdown and in LaTeX. */
 const SECONDS_TABLE = /(?:\| Seconds \||& Seconds \\\\)\n.*?(?:\n\n|\\bottomrule)/gs;
 const LAST_CELL = /[\d.]+(?= \|$| \\\\$)/gm;

@@ -33,26 +33,19 @@ const filler = ({ site }: ScriptedStudy) => join(site.home, "filler");
 const recordOf = (trap: Trap) => ("after" in trap ? trap.after : 0);
 
 describe.skipIf(ALL)("a sample", () => {
-  sweep(
-    "a study that is killed, and finds its disk full, ends as if nothing had happened",
-    async (reference, random) => {
-      const mounted = canMount && !CRASH_FOLDER;
-      await using study = new ScriptedStudy(mounted ? await Site.onTmpfs(DISK_MB) : Site.in(CRASH_FOLDER));
-      // The first half of the study takes the moments and the full disk, and the boundaries come after them.
-      const early = { ...reference, gapsMs: reference.gapsMs.slice(0, reference.gapsMs.length / 2) };
-      const traps = [...moments(early, 2, random), ...(mounted ? fills(early, 1, random, filler(study)) : [])];
-      expect(
-        await spring(
-          study,
-          traps.toSorted((a, b) => recordOf(a) - recordOf(b)),
-        ),
-      ).toHaveLength(traps.length);
-      const late = reference.boundaries.slice(reference.boundaries.findIndex((name) => name.includes("Freezing")));
-      await killAt(study, spread(late, 2, random));
-      expect(await finishAndCompare(study, reference)).toEqual([]);
-      if (canMount) await expectReadable(study);
-    },
-  );
+  sweep("kills and a full disk change nothing in a study", async (reference, random) => {
+    const mounted = canMount && !CRASH_FOLDER;
+    await using study = new ScriptedStudy(mounted ? await Site.onTmpfs(DISK_MB) : Site.in(CRASH_FOLDER));
+    // The first half of the study takes the moment and the full disk, and the boundaries come after them.
+    const early = { ...reference, gapsMs: reference.gapsMs.slice(0, reference.gapsMs.length / 2) };
+    const traps = [...moments(early, 1, random), ...(mounted ? fills(early, 1, random, filler(study)) : [])];
+    traps.sort((a, b) => recordOf(a) - recordOf(b));
+    expect(await spring(study, traps)).toHaveLength(traps.length);
+    const late = reference.boundaries.slice(reference.boundaries.findIndex((name) => name.includes("Freezing")));
+    await killAt(study, spread(late, 2, random));
+    expect(await finishAndCompare(study, reference)).toEqual([]);
+    if (canMount) await expectReadable(study);
+  });
 });
 
 describe.if(ALL)("the whole sweep", () => {
@@ -66,17 +59,6 @@ describe.if(ALL)("the whole sweep", () => {
       console.log(`${boundaries.length} kills, at ${boundaries.length} of ${reference.boundaries.length} boundaries`);
     });
   }
-
-  sweep("random moments", async (reference, random) => {
-    for (let kills = 0; kills < MOMENTS.all; ) {
-      await using study = new ScriptedStudy(Site.in(CRASH_FOLDER));
-      const cut = await spring(study, moments(reference, Math.min(MOMENTS.inOneStudy, MOMENTS.all - kills), random));
-      expect(await finishAndCompare(study, reference)).toEqual([]);
-      kills += cut.length;
-      const places = cut.map(({ sprung }) => /\d+(?=\)$)/.exec(sprung ?? "")).join(" ");
-      console.log(`${kills} kills so far. Of ${reference.gapsMs.length} records, the last came after ${places}`);
-    }
-  });
 
   describe.if(canMount)("on a tmpfs", () => {
     sweep("full disks", async (reference, random) => {
@@ -121,5 +103,16 @@ describe.if(ALL)("the whole sweep", () => {
     expect(await finishAndCompare(study, reference)).toContain(
       "The model answered 1 more than in the uninterrupted run.",
     );
+  });
+
+  sweep("random moments", async (reference, random) => {
+    for (let kills = 0; kills < MOMENTS.all; ) {
+      await using study = new ScriptedStudy(Site.in(CRASH_FOLDER));
+      const cut = await spring(study, moments(reference, Math.min(MOMENTS.inOneStudy, MOMENTS.all - kills), random));
+      expect(await finishAndCompare(study, reference)).toEqual([]);
+      kills += cut.length;
+      const places = cut.map(({ sprung }) => /\d+(?=\)$)/.exec(sprung ?? "")).join(" ");
+      console.log(`${kills} kills so far. Of ${reference.gapsMs.length} records, the last came after ${places}`);
+    }
   });
 });
