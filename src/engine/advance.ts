@@ -112,9 +112,10 @@ async function reopen(run: Run, { comment }: Revision): Promise<void> {
   forgetStudy(run.ctx.settings, id);
   const next = stage === "review" ? { paperVersion: keepVersion(run), standing: null } : {};
   run.saveCourse({ approved: run.course.approved.filter((gate) => gate !== "paper") });
+  // Once the record has changed, the revision is no longer due, so the comment must be on disk before that.
+  if (comment) return sendBack(run, "A person", comment.stage, [comment], { state: "running", ...next });
   run.saveRecord({ state: "running", ...next });
-  if (comment) await sendBack(run, "A person", comment.stage, [comment]);
-  else await run.commit("Begin a revision");
+  await run.commit("Begin a revision");
 }
 
 async function runStages(run: Run, engine: Engine): Promise<Arrival> {
@@ -149,14 +150,20 @@ async function runStages(run: Run, engine: Engine): Promise<Arrival> {
 }
 
 /** What is done again needs its approval, its verdict and its standing again. */
-async function sendBack(run: Run, who: string, to: StageName, findings: Finding[]): Promise<void> {
+async function sendBack(
+  run: Run,
+  who: string,
+  to: StageName,
+  findings: Finding[],
+  changes: Partial<StudyRecord> = {},
+): Promise<void> {
   const redone = STAGES.slice(STAGES.indexOf(to));
   const { sentBack, approved } = run.course;
   run.saveCourse({
     sentBack: { ...sentBack, [to]: [...(sentBack[to] ?? []), findings] },
     approved: approved.filter((gate) => !redone.some((stage) => GATE_AFTER[stage] === gate)),
   });
-  run.saveRecord({ standing: null, verdict: redone.includes("experiment") ? null : run.record.verdict });
+  run.saveRecord({ ...changes, standing: null, verdict: redone.includes("experiment") ? null : run.record.verdict });
   const reasons = findings.map(({ message }) => `\n  ${message}`).join("");
   run.ctx.report({ label: `${who} sent the study back to ${to}.${reasons}` });
   await run.commit(`Go back to ${to}`);
