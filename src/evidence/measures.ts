@@ -49,6 +49,8 @@ export const Condition = z.object({
   does: z.string(),
   /** Why it matters in practice. Given to the model as a note. */
   matters: z.string(),
+  /** How it falls short of the real thing, for the paper's limitations. */
+  limit: z.string().optional(),
   reference: z.string(),
   /** From mildest to hardest; the first is named "none". */
   levels: z.array(Level).min(2),

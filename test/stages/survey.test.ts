@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { findProtocol } from "../../src/lab/protocols.ts";
+import { familyUnderStudy } from "../../src/stages/ideation/concepts.ts";
 import { summaryProblem } from "../../src/stages/prose/rules.ts";
 import { accountOf, withQuotationMarks } from "../../src/stages/survey/account.ts";
 import { facetsOf, naming } from "../../src/stages/survey/facets.ts";
@@ -8,7 +9,7 @@ import { gistOf, inThirdPerson } from "../../src/stages/survey/summary.ts";
 import { credit } from "../../src/stages/writing/citations.ts";
 import { paper } from "../library/sample-works.ts";
 import { questionFor } from "../support/agenda.ts";
-import { testContext } from "../support/context.ts";
+import { temporaryFolder, testContext } from "../support/context.ts";
 
 const referenceWith = (text: string, kind: "source" | "model-summary" = "source") => ({
   ...paper(),
@@ -87,4 +88,11 @@ test("a citation that nothing supports is left out", () => {
 test("a small model is shown what the authors did, and neither their preamble nor their afterthoughts", () => {
   const abstract = "Pebbles vary. In this paper, we sort them. Our sieve is new. We also thank the beach.";
   expect(gistOf(inThirdPerson(abstract))).toBe("The authors sort them. Their sieve is new.");
+});
+
+test("a ranking of steps is not taken for a study of the learner that they share", () => {
+  const protocol = findProtocol({ home: temporaryFolder() }, "tabular-classification");
+  const ranked = (...recipes: string[]) => familyUnderStudy(protocol, recipes, [])?.name;
+  expect(ranked("linear")).toBeDefined();
+  expect(ranked("linear(impute=knn-imputation)", "linear(impute=mean-imputation)")).not.toBe(ranked("linear"));
 });

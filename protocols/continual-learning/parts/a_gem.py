@@ -6,7 +6,8 @@
 # does = """\
 #   A-GEM compares each batch's gradient with that of a random batch from the memory. If they conflict, it projects \
 #   the first so that the loss on the memory does not rise, to first order. It uses a network with two hidden layers \
-#   of rectified linear units (by default 64 each), in batches of 32."""
+#   of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = """\
 #   It is thought to protect old tasks without overfitting the memory, but to do little to tell old classes from new \
 #   ones."""

@@ -6,7 +6,8 @@
 # does = """\
 #   Dark experience replay (DER) stores the logits of each kept example, here as they were at the end of its task, \
 #   and penalises the squared change in them on a random batch from the memory. It uses a network with two hidden \
-#   layers of rectified linear units (by default 64 each), in batches of 32."""
+#   layers of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It is thought to preserve more of the old function than labels alone do."
 # offers = ["gradients", "memory"]
 #

@@ -6,7 +6,8 @@
 # does = """\
 #   DER++ penalises the squared change in the logits that kept examples had at the end of their task, and also \
 #   replays their labels on a second batch from the memory. It uses a network with two hidden layers of rectified \
-#   linear units (by default 64 each), in batches of 32."""
+#   linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It is thought to combine the strengths of replaying logits and labels."
 # offers = ["gradients", "memory"]
 #

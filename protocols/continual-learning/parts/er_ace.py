@@ -6,7 +6,8 @@
 # does = """\
 #   ER-ACE is experience replay in which the loss on a new batch counts only the classes present in that batch. The \
 #   replayed batch, of which a fifth is here taken from the current task, counts all classes seen so far. It uses a \
-#   network with two hidden layers of rectified linear units (by default 64 each), in batches of 32."""
+#   network with two hidden layers of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It is thought to stop new classes from pushing old ones aside."
 # offers = ["gradients", "memory"]
 #

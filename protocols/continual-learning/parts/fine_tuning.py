@@ -5,7 +5,8 @@
 # aliases = ["naive fine-tuning", "sequential fine-tuning", "sequential training", "plain fine-tuning", "no replay"]
 # does = """\
 #   Fine-tuning trains on each task in turn, with cross-entropy over the classes seen so far, and keeps no examples. \
-#   It uses a network with two hidden layers of rectified linear units (by default 64 each), in batches of 32."""
+#   It uses a network with two hidden layers of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It shows how much is forgotten when nothing is done about it."
 # offers = ["gradients"]
 #

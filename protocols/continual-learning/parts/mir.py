@@ -6,7 +6,8 @@
 # does = """\
 #   Maximally interfered retrieval (MIR) tries a gradient step of size 0.1 on the new batch, and replays the 32 of \
 #   96 random examples from the memory whose loss that step would raise most. It uses a network with two hidden \
-#   layers of rectified linear units (by default 64 each), in batches of 32."""
+#   layers of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It is thought to spend replay where forgetting is about to happen."
 # offers = ["gradients", "memory"]
 #

@@ -5,7 +5,8 @@
 # aliases = ["ER", "replay buffer", "replay buffers", "episodic memory", "memory replay", "simple replay"]
 # does = """\
 #   Experience replay adds the loss of a random batch from the replay memory to that of each batch of the current \
-#   task. It uses a network with two hidden layers of rectified linear units (by default 64 each), in batches of 32."""
+#   task. It uses a network with two hidden layers of rectified linear units (by default 64 each), in batches of 32, \
+#   for a fixed number of passes over each task (by default eight)."""
 # helps = "It is thought to be hard to beat, even with a small memory."
 # offers = ["gradients", "memory"]
 #

@@ -23,10 +23,11 @@ export function notesOn(parts: Part[]): string {
   return parts.map(({ label, does, helps }) => `${label}: ${does} ${helps}`).join("\n");
 }
 
-/** The smallest family that has a note, and holds what each proposed recipe brings that the baselines lack. */
+/** The smallest family that has a note, and holds what each proposed recipe brings that the baselines, or else its rivals, lack. */
 export function familyUnderStudy(protocol: Protocol, proposed: string[], baselines: string[]): Family | undefined {
   const partsIn = (recipe: string): Part[] => partsOf(parseRecipe(recipe, protocol.parts), protocol.parts);
-  const known = baselines.flatMap(partsIn);
+  const shared = proposed.flatMap(partsIn).filter((part) => proposed.every((recipe) => partsIn(recipe).includes(part)));
+  const known = baselines.length === 0 && proposed.length > 1 ? shared : baselines.flatMap(partsIn);
   const brought = proposed.flatMap((recipe) => partsIn(recipe).find((part) => !known.includes(part)) ?? []);
   const holds = ({ name, members }: Family): boolean =>
     proposed.every((recipe) => members.includes(recipe)) ||

@@ -58,6 +58,7 @@ export function limitations(dossier: Dossier, raised: Raised[]): Outline {
       say`The intervals are conditional on the development ${evidence.words.items}, and do not cover the choice of data sets.`,
     ],
     evaluatorOf(dossier),
+    ...(contract.condition?.limit ? [[say`${contract.condition.limit}`]] : []),
     ...evidence.words.limits.map((limit) => [say`${limit}`]),
     [
       contract.budget.tuning === 1
