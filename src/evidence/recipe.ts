@@ -103,3 +103,9 @@ function reset(recipe: Recipe, { name, slot, inner }: Filled, parts: Part[]): Ab
   const instead = inner.part === EMPTY ? "" : ` in place of ${labelOf(inner, parts)}`;
   return { recipe: simpler, label: `with ${labelOf(usual, parts)}${instead}` };
 }
+
+/** The parts of one recipe that none of the others has. */
+export function partsOnlyIn(recipe: string, others: string[], parts: Part[]): Part[] {
+  const [own = [], ...rest] = [recipe, ...others].map((text) => partsOf(parseRecipe(text, parts), parts));
+  return own.filter((part) => !rest.flat().includes(part));
+}

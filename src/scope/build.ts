@@ -1,4 +1,5 @@
 import type { Question, SettledArm } from "../evidence/question.ts";
+import { partsOnlyIn } from "../evidence/recipe.ts";
 import { isTabular } from "../lab/protocol.ts";
 import { BadInput } from "../platform/errors.ts";
 import { armsOf } from "./arms.ts";
@@ -24,12 +25,14 @@ export function buildQuestion(topic: string, reading: Reading, framedBy: Questio
     "metric",
   );
   const arms = armsOf(reading);
+  const recipesIn = (role: string) => arms.flatMap((arm) => (arm.role === role ? arm.candidates : []));
   const sentence = sentenceOf(form, arms, {
     protocol: protocol.label,
     metric: metric.label,
     quality: reading.quality,
     condition: condition?.label,
     steps: isTabular(protocol) ? "steps" : "choices",
+    replaces: recipesIn("baseline").some((one) => partsOnlyIn(one, recipesIn("proposed"), protocol.parts).length > 0),
   });
   return {
     topic,

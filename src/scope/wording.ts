@@ -12,6 +12,8 @@ interface Terms {
   condition: string | undefined;
   /** What to call the things that are tried on one learner. */
   steps: "steps" | "choices";
+  /** What is tried takes the place of a part of the baseline, and so is not added to it. */
+  replaces: boolean;
 }
 
 export function sentenceOf(form: Form, arms: QuestionArm[], terms: Terms): string {
@@ -36,7 +38,7 @@ export function sentenceOf(form: Form, arms: QuestionArm[], terms: Terms): strin
     case "effect": {
       const added = addedSteps(listed(labels("baseline")), labels("proposed"));
       if (added)
-        return `How does adding ${listed(added.steps, "or")} affect the ${outcome} of ${added.learner} ${setting}?`;
+        return `How does ${terms.replaces ? "using" : "adding"} ${listed(added.steps, "or")} affect the ${outcome} of ${added.learner} ${setting}?`;
       return `How does the ${outcome} of ${each}${proposed} compare with that of ${baselines} ${setting}?`;
     }
   }
@@ -62,7 +64,7 @@ const FORMS: [Form, RegExp][] = [
   ["tolerance", /^Under .+, at what level does the .+ get worse on /],
   ["crossing", /^Under .+, at what level does the .+ overtake that of /],
   ["ranking", /^Which of \S+ (steps gives|choices gives|methods has) /],
-  ["effect", /^How does (adding .+ affect the|the .+ compare with that of) /],
+  ["effect", /^How does ((adding|using) .+ affect the|the .+ compare with that of) /],
   ["beat", /^Can .+ beat .+ in /],
   ["match", /^Can .+ match .+ in /],
 ];

@@ -93,7 +93,7 @@ describe("roles", () => {
     ],
     [
       "Is an image classifier better calibrated with label smoothing?",
-      { condition: null, metric: "brier" },
+      { condition: null, metric: "brier", sentence: expect.stringMatching(/^How does using label smoothing /) },
       ["baseline cnn", "proposed cnn(loss=label-smoothing)"],
     ],
     [

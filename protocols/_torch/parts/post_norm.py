@@ -6,7 +6,7 @@
 #   "post-LN", "post-normalisation", "post-normalization", "post-layer normalisation", "post-layer normalization",
 # ]
 # does = "Post-norm (Post-LN) blocks normalise the sum of each sublayer's input and output."
-# helps = "It is the original design, and is thought to need warm-up."
+# helps = "They are the original design, and are thought to need warm-up."
 # ///
 from _attention import Placement
 

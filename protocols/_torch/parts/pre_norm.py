@@ -4,7 +4,7 @@
 # reference = "xiong2020layer"
 # aliases = ["pre-LN", "pre-normalisation", "pre-normalization", "pre-layer normalisation", "pre-layer normalization"]
 # does = "Pre-norm (Pre-LN) blocks normalise the input of each sublayer, and leave the residual path as it is."
-# helps = "It is thought to train stably even without warm-up."
+# helps = "They are thought to train stably even without warm-up."
 # ///
 from _attention import Placement
 

@@ -6,7 +6,7 @@
 # does = """\
 #   A core-set of diverse examples (by default half) is trained on. Each next one is the question whose character \
 #   n-grams are least like those of the nearest one already chosen."""
-# helps = "It is thought to help when many examples are near copies."
+# helps = "They are thought to help when many examples are near copies."
 #
 # [params]
 # share = { type = "float", default = 0.5, low = 0.001, high = 1, tuned = false }

@@ -6,7 +6,7 @@
 # does = """\
 #   Examples are scored by the untuned model's loss until a quarter of the budget is spent, and the easy ones, \
 #   with the lowest loss (by default half), are trained on."""
-# helps = "It is thought to help when data is scarce, or when some answers are wrong."
+# helps = "They are thought to help when data is scarce, or when some answers are wrong."
 #
 # [params]
 # share = { type = "float", default = 0.5, low = 0.001, high = 1, tuned = false }

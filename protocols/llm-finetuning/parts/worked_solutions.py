@@ -7,7 +7,7 @@
 #   With worked solutions, the model is trained on the rationale that the data set gives, where there is one, \
 #   followed by the answer."""
 # helps = """\
-#   It is thought to help with questions of several steps, though each example costs more tokens and replies grow \
+#   They are thought to help with questions of several steps, though each example costs more tokens and replies grow \
 #   longer."""
 # ///
 from collections.abc import Callable

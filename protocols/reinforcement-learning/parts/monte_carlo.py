@@ -6,7 +6,7 @@
 # does = """\
 #   Monte Carlo advantages use all rewards up to the end of the episode or of the gathered steps, and the critic \
 #   only beyond them and as a baseline."""
-# helps = "It is thought to depend little on the critic, but to be noisy."
+# helps = "They are thought to depend little on the critic, but to be noisy."
 # ///
 def monte_carlo(seed: int) -> float:
     return 1.0

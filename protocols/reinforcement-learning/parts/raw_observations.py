@@ -4,7 +4,7 @@
 # reference = "sutton2018reinforcement"
 # aliases = ["raw features", "linear features", "raw inputs"]
 # does = "The features are the observations themselves and a constant. Integer states get a table instead."
-# helps = "It is thought to be enough for some policies, but seldom for values."
+# helps = "They are thought to be enough for some policies, but seldom for values."
 # ///
 from _features import Features
 

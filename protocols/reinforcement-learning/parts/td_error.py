@@ -6,7 +6,7 @@
 # does = """\
 #   One-step advantages are the reward plus the critic's discounted value of the next state, less its value of this \
 #   one."""
-# helps = "It is thought to have little variance, but to mislead while the critic is poor."
+# helps = "They are thought to have little variance, but to mislead while the critic is poor."
 # ///
 def td_error(seed: int) -> float:
     return 0.0

@@ -7,7 +7,7 @@
 # does = """\
 #   The random subspace method fits copies of its base learner (by default 25), each to all rows but a random share \
 #   of the features, and averages their predictions."""
-# helps = "It is thought to help when the signal is spread over many redundant features."
+# helps = "They are thought to help when the signal is spread over many redundant features."
 #
 # [slots]
 # base = { kinds = ["learner", "wrapper"], default = "tree" }

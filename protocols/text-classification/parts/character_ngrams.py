@@ -6,9 +6,9 @@
 #   "char n-grams", "character features", "character-level features", "subword features", "character n-gram features",
 # ]
 # does = """\
-#   The tokens are the runs of characters within each word, padded by a space at each end, from three characters up \
-#   to a given length (by default 4)."""
-# helps = "It is thought to cope with misspellings, inflections and rare words."
+#   With character n-grams, the tokens are the runs of characters within each word, padded by a space at each end, \
+#   from three characters up to a given length (by default 4)."""
+# helps = "They are thought to cope with misspellings, inflections and rare words."
 #
 # [params]
 # longest = { type = "int", default = 4, low = 3, high = 8, tuned = false }

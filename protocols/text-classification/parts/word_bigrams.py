@@ -3,8 +3,10 @@
 # kind = "tokeniser"
 # reference = "wang2012baselines"
 # aliases = ["bigrams", "word n-grams", "word pairs", "bigram features"]
-# does = "The tokens are the words, and every run of adjacent words up to a given length (by default 2)."
-# helps = "It is thought to help with sentiment and intent, where short phrases matter."
+# does = """\
+#   With word bigrams, the tokens are the words, and every run of adjacent words up to a given length (by default \
+#   2)."""
+# helps = "They are thought to help with sentiment and intent, where short phrases matter."
 #
 # [params]
 # longest = { type = "int", default = 2, low = 2, high = 5, tuned = false }

@@ -1,6 +1,8 @@
+import { partsOnlyIn } from "../../evidence/recipe.ts";
 import { listed } from "../../evidence/words.ts";
 import type { Document, Sentence } from "../../paper/document.ts";
 import type { Raised } from "../checks/raise.ts";
+import { recipeOf } from "../planning/arms.ts";
 import { extremesOfDrop } from "./answer-orders.ts";
 import {
   datasetCount,
@@ -37,6 +39,15 @@ function title({ evidence, answer }: Dossier): Document["title"] {
   return say`${answer.finding}${scope}`.inlines;
 }
 
+/** An untreated arm may have a part of its own where the others have theirs, which its name does not show. */
+function usualParts({ asked }: Evidence, protocol: Dossier["protocol"]): Sentence[] {
+  const plain = asked.find(({ untreated }) => untreated);
+  const recipe = plain && recipeOf(plain);
+  const others = asked.flatMap((arm) => (arm === plain ? [] : (recipeOf(arm) ?? [])));
+  const own = recipe ? partsOnlyIn(recipe, others, protocol.parts).map(({ label }) => label) : [];
+  return own.length > 0 ? [say`${plain?.label} used ${series(own)} instead.`] : [];
+}
+
 function abstract({ evidence, answer, protocol }: Dossier): Sentence[] {
   const { contract, asked, datasets, metric } = evidence;
   const { condition, question, screened } = contract;
@@ -63,6 +74,7 @@ function abstract({ evidence, answer, protocol }: Dossier): Sentence[] {
   const guarded = metric.favoursIdling || evidence.family("guard").some(({ result }) => result.guard === "broken");
   return [
     say`We ${verb} ${subjects}${evidence.held && [heldFixed(evidence), ","]} on ${data}${levels}.`,
+    ...usualParts(evidence, protocol),
     ...(picked ? [picked] : []),
     say`${contract.budget.tuning > 1 ? "Every method was allowed the same tuning budget" : "No method was tuned"}, and ${named(metric)}${metric.better === "lower" && ` (${direction(metric)})`} was measured on ${evidence.words.items} that stayed sealed until the plan was fixed.`,
     ...(evidence.results.exploratory ? [say`The study was changed after that, so its results are exploratory.`] : []),
