@@ -16,6 +16,8 @@ export const Metric = z.object({
   effect: z.number().positive(),
   /** As a guard, how much worse is too much, on `scale`. */
   margin: z.number().positive(),
+  /** Further guards when this is the primary metric. */
+  guards: z.array(Name).optional(),
   /** A method that learns nothing scores well on it, as on forgetting or on a cost. */
   favoursIdling: z.boolean().optional(),
   /** How to say better and worse of it, where those would read oddly: "less" and "more" forgetting. */

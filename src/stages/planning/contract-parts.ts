@@ -15,8 +15,11 @@ export function metricNamed(protocol: Protocol, name: string): Metric {
 /** The primary metric, then its guards. The default metric guards any other that takes its place. */
 export function metricsFor(protocol: Protocol, condition: Condition | null, primary: string): [Metric, ...Metric[]] {
   const usual = condition?.guards.length ? condition.guards : protocol.guards;
-  const guards = [...new Set([condition?.metric ?? protocol.metric, ...usual])].filter((name) => name !== primary);
-  return [metricNamed(protocol, primary), ...guards.map((name) => metricNamed(protocol, name))];
+  const metric = metricNamed(protocol, primary);
+  const guards = [...new Set([condition?.metric ?? protocol.metric, ...usual, ...(metric.guards ?? [])])].filter(
+    (name) => name !== primary,
+  );
+  return [metric, ...guards.map((name) => metricNamed(protocol, name))];
 }
 
 type Pair = [Arm, Arm];
