@@ -17,7 +17,7 @@ const REPLY_TOKENS = 64;
 const TARGET = 0.9;
 
 /** Bounded strings, an enum, a number and a list, and too long to end within the reply's tokens. */
-const schema = z.toJSONSchema(
+const { $schema: _, ...schema } = z.toJSONSchema(
   z.object({
     weight: z.enum(["minor", "serious", "fatal"]),
     score: z.int().min(1).max(5),
