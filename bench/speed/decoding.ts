@@ -4,7 +4,6 @@ import { ChatFormat } from "../../src/inference/chat-format.ts";
 import { grammarOf } from "../../src/inference/grammar.ts";
 import { LlamaBackend } from "../../src/inference/llama.ts";
 import { loadModel } from "../../src/inference/llama-load.ts";
-import { Replier } from "../../src/inference/replier.ts";
 import { describeShape, shapeOf } from "../../src/inference/shape.ts";
 import peer from "../../src/stages/ideation/peer.md" with { type: "text" };
 import setting from "../../src/stages/ideation/setting.md" with { type: "text" };
@@ -47,14 +46,10 @@ export const decoding: Part = async () => {
   const format = new ChatFormat(model);
   const tokensOf = (content: string) => format.tokens([{ role: "system", content }], "");
   const bare = (await model.createContext({ contextSize: 2048, threads })).getSequence();
-  const undrafted = new Replier(await model.createContext({ contextSize: 2048, threads }), threads, {
-    drafting: false,
-  });
   const backend = new LlamaBackend(ctx, info, path);
   const server = await serveLlama(path, ["-c", "2048", "-np", "1", "--cache-ram", "0"], threads);
   const contestants = {
     ours: async (...given) => (await backend.complete(callOf(...given), ctx.signal)).completionTokens + 1,
-    undrafted: async (...given) => (await undrafted.complete(callOf(...given), () => {})).completionTokens + 1,
     async "a bare loop"(content, tokens) {
       const prompt = tokensOf(content);
       bare.model.llama.maxThreads = threads;
@@ -73,10 +68,10 @@ export const decoding: Part = async () => {
 
   try {
     const rates = await race(contestants, (content) => tokensOf(content).length);
-    const row = (what: string, who: string, kind: Kind): Row[] => {
+    const row = (what: string, kind: Kind): Row[] => {
       const rivals = ["a bare loop", "llama-server"].sort((a, b) => rates(b, kind) - rates(a, kind));
-      return rivals.slice(0, who === "ours" ? 2 : 1).map((against, place) => {
-        const [ours, baseline] = [rates(who, kind), rates(against, kind)];
+      return rivals.map((against, place) => {
+        const [ours, baseline] = [rates("ours", kind), rates(against, kind)];
         const judged = place === 0 ? { target: `at least ${TARGET}`, met: ours >= TARGET * baseline } : {};
         return {
           what,
@@ -91,11 +86,7 @@ export const decoding: Part = async () => {
         };
       });
     };
-    return [
-      ...row("Decoding under a grammar", "ours", "reply"),
-      ...row("The same with no prompt lookup", "undrafted", "reply"),
-      ...row("Prompt processing", "ours", "prompt"),
-    ];
+    return [...row("Decoding under a grammar", "reply"), ...row("Prompt processing", "prompt")];
   } finally {
     await Promise.all([backend.close(), server.stop()]);
   }

@@ -36,6 +36,11 @@ type Sampled = { token: Token; confidence?: number; probabilities?: Map<Token, n
 const LEAST_LOGPROB = -9999;
 const SEED_STRIDE = 0x9e3779b1;
 
+/** Each token has its own seed, so a reply does not depend on which sequence, or which pass, samples it. */
+export function seedAt(seed: number, position: number): number {
+  return (seed + position * SEED_STRIDE) % 2 ** 31;
+}
+
 /** One reply, a token at a time. */
 export class Decoding {
   private readonly reply: Token[] = [];
@@ -73,10 +78,10 @@ export class Decoding {
     await sequence.adaptStateToTokens(this.prompt.slice(0, -1), false);
   }
 
-  /** Undefined while the reply goes on. Each token has its own seed, so a reply can move to another sequence. */
+  /** Undefined while the reply goes on. */
   async advance(sequence: LlamaContextSequence): Promise<Decoded | undefined> {
     const { sampling, penalties, alternatives } = this.order;
-    const seed = (sampling.seed + this.reply.length * SEED_STRIDE) % 2 ** 31;
+    const seed = seedAt(sampling.seed, this.reply.length);
     const penalised = penalties.frequencyPenalty !== 0 || penalties.presencePenalty !== 0;
     const repeatPenalty = { ...penalties, penalty: 1, maxPunishTokens: this.limit, punishTokens: this.reply };
     const tokens = sequence.evaluateWithMetadata(

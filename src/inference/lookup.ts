@@ -1,7 +1,7 @@
-import type { Token, TokenPredictor } from "node-llama-cpp";
+import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
 
-/** The size of a draft by the length of the match. A wrong token costs about a quarter of a step on a CPU. */
-const DRAFT_SIZES = [0, 1, 3, 3, 7];
+/** The size of a draft by the length of the match. On a CPU, a pass over two tokens costs nearly as much as one over four. */
+const DRAFT_SIZES = [0, 0, 3, 3, 7];
 const LONGEST_MATCH = DRAFT_SIZES.length - 1;
 
 /** What followed the longest earlier occurrence of the last tokens, and the latest of equals. */
@@ -16,37 +16,43 @@ export function draftAfter<T>(tokens: T[]): T[] {
   return tokens.slice(best.end + 1, best.end + 1 + (DRAFT_SIZES[best.length] ?? 0));
 }
 
+export interface Sampling {
+  /** How to sample the token that follows this much of the reply. */
+  after(reply: Token[]): Pick<SequenceEvaluateOptions, "temperature" | "seed" | "repeatPenalty">;
+  /** No draft takes the reply beyond this many tokens. With 0 there are none. */
+  draftUpTo: number;
+}
+
 /**
- * Prompt-lookup decoding. Replies often repeat their notes or their code, and one pass checks several guessed tokens.
- * Every token is still sampled from the model. node-llama-cpp's own predictor does not tell a penalty what it has drafted.
+ * Prompt-lookup decoding: replies often repeat their notes, and one pass checks several guessed tokens. Every token is
+ * still sampled from the model. The sequence holds a beginning of the prompt.
+ * node-llama-cpp 3.21 has predictors of its own, but accepts only the first token of each draft.
  */
-export class Lookup implements TokenPredictor {
-  private prompt: Token[] = [];
-  private reply: Token[] = [];
-  private room = 0;
-  private draft: Token[] = [];
-  private sampled = 0;
-
-  /** `reply` grows as tokens are accepted. No draft takes it beyond `room`. */
-  follow(prompt: Token[], reply: Token[], room: number): void {
-    Object.assign(this, { prompt, reply, room, draft: [], sampled: 0 });
+export async function* withLookup(
+  sequence: LlamaContextSequence,
+  prompt: Token[],
+  sampling: Sampling,
+): AsyncGenerator<Token> {
+  const reply: Token[] = [];
+  for (;;) {
+    const known = prompt.concat(reply);
+    const draft = draftAfter(known).slice(0, Math.max(0, sampling.draftUpTo - reply.length));
+    const asking = [...known.slice(-1), ...draft].map((token, index): ControlledEvaluateInputItem => {
+      const options = sampling.after(reply.concat(draft.slice(0, index)));
+      return [token, { generateNext: { token: true, options } }];
+    });
+    const unseen = known.slice(sequence.nextTokenIndex, -1);
+    const sampled = (await sequence.controlledEvaluate([...unseen, ...asking])).slice(unseen.length);
+    const wrong = draft.findIndex((token, index) => token !== sampled[index]?.next.token);
+    const right = wrong < 0 ? draft.length : wrong;
+    if (wrong >= 0)
+      await sequence.eraseContextTokenRanges([{ start: known.length + right, end: sequence.nextTokenIndex }]);
+    for (const one of sampled.slice(0, right + 1)) {
+      const token = one?.next.token;
+      if (token === null || token === undefined) throw new Error("No token could be sampled.");
+      if (sequence.model.isEogToken(token)) return;
+      reply.push(token);
+      yield token;
+    }
   }
-
-  predictTokens(): Token[] {
-    this.sampled = 0;
-    this.draft = draftAfter(this.prompt.concat(this.reply)).slice(0, this.room - this.reply.length);
-    return this.draft;
-  }
-
-  /** The reply before the next position that is sampled. It is asked once for each, in order. */
-  soFar(): Token[] {
-    return this.reply.concat(this.draft.slice(0, this.sampled++));
-  }
-
-  reset(): void {}
-  pushTokens(): void {}
-  stop(): void {}
-  updateInputTokens(): void {}
-  dispose(): void {}
-  [Symbol.dispose](): void {}
 }

@@ -1,9 +1,10 @@
-import type { LlamaContext, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
+import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
 import { importNative } from "../platform/native.ts";
 import type { Call, Completion } from "./backend.ts";
 import { ChatFormat } from "./chat-format.ts";
+import { seedAt } from "./decoding.ts";
 import { FreeCores } from "./free-cores.ts";
-import { Lookup } from "./lookup.ts";
+import { withLookup } from "./lookup.ts";
 import { fitMessages } from "./messages.ts";
 import { paragraphEnd } from "./reply.ts";
 import type { Tell } from "./worker.ts";
@@ -16,13 +17,12 @@ export class Replier {
   readonly format: ChatFormat;
   readonly sequence: LlamaContextSequence;
   private readonly cores: FreeCores;
-  private readonly lookup = new Lookup();
+  private readonly drafting: boolean;
 
   constructor(context: LlamaContext, threads: number, { drafting = true } = {}) {
-    const { isRecurrent, isHybrid, swaSize } = context.model.fileInsights;
-    // Such a state cannot be cut back after a wrong guess, and would be copied at every token.
-    const drafts = drafting && !isRecurrent && !isHybrid && !swaSize;
-    this.sequence = context.getSequence({ tokenPredictor: drafts ? this.lookup : undefined });
+    this.sequence = context.getSequence();
+    // A recurrent or sliding-window state cannot be cut back after a wrong guess.
+    this.drafting = drafting && !this.sequence.needsCheckpoints;
     this.format = new ChatFormat(context.model);
     this.cores = new FreeCores(threads);
   }
@@ -46,13 +46,11 @@ export class Replier {
     const { model } = sequence;
     const reply: Token[] = [];
     const text = () => model.detokenize(reply, false, prompt);
-    const options = await this.sampling(call);
-    this.lookup.follow(prompt, reply, limit);
     model.llama.maxThreads = (await cores.afterPause()) ?? model.llama.maxThreads;
     // The shared prefix stays in the cache. The last token is always evaluated, since sampling needs its logits.
     await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
     let cutOff = false;
-    for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), options)) {
+    for await (const token of await this.tokens(prompt, limit, call)) {
       cutOff = reply.length >= limit;
       if (cutOff) break;
       reply.push(token);
@@ -63,15 +61,22 @@ export class Replier {
     return { text: text(), tokens: reply.length, cutOff };
   }
 
-  private async sampling(call: Call): Promise<SequenceEvaluateOptions> {
-    const { model } = this.sequence;
-    const common = { temperature: call.temperature ?? 0, seed: call.seed >>> 0 };
-    if (!call.json) {
-      const punishTokens = () => this.lookup.soFar().slice(-REPEAT_WINDOW);
-      return { ...common, repeatPenalty: { penalty: REPEAT_PENALTY, punishTokens } };
+  private async tokens(prompt: Token[], limit: number, call: Call): Promise<AsyncIterable<Token>> {
+    const { sequence } = this;
+    const { temperature = 0, json } = call;
+    const seed = call.seed >>> 0;
+    if (!json) {
+      const after = (reply: Token[]) => ({
+        temperature,
+        seed: seedAt(seed, reply.length),
+        repeatPenalty: { penalty: REPEAT_PENALTY, punishTokens: reply.slice(-REPEAT_WINDOW) },
+      });
+      return withLookup(sequence, prompt, { after, draftUpTo: this.drafting ? limit : 0 });
     }
     const { LlamaGrammarEvaluationState } = await importNative("node-llama-cpp");
-    const grammar = await model.llama.createGrammar({ grammar: call.json.grammar });
-    return { ...common, grammarEvaluationState: new LlamaGrammarEvaluationState({ model, grammar }) };
+    const { model } = sequence;
+    const grammar = await model.llama.createGrammar({ grammar: json.grammar });
+    const grammarEvaluationState = new LlamaGrammarEvaluationState({ model, grammar });
+    return sequence.evaluate(prompt.slice(sequence.nextTokenIndex), { temperature, seed, grammarEvaluationState });
   }
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { join } from "node:path";
 import type { Call } from "../../src/inference/backend.ts";
 import { loadModel } from "../../src/inference/llama-load.ts";
@@ -10,7 +10,7 @@ import { writeRandomGguf } from "../support/random-gguf.ts";
 test.each([
   ["", ""],
   ["abc", ""],
-  ["abcdea", "b"],
+  ["abcdea", ""],
   ["xb-abcdef-ab", "cde"],
   ["abcdefghijklm-cd1-abcd", "efghijk"],
   ["ab1-ab2-ab", "2-a"],
@@ -18,27 +18,24 @@ test.each([
   expect(draftAfter([...text]).join("")).toBe(draft);
 });
 
-test("drafting changes no greedy reply, with a penalty or a grammar, and when a reply ends inside a draft", async () => {
+test("drafting changes no reply, greedy or sampled, also when one ends inside a draft", async () => {
   const path = join(temporaryFolder(), "random.gguf");
   await writeRandomGguf(path);
   await using model = await loadModel({ path, threads: 1, builds: [] });
-  const text: Call = { messages: [{ role: "user", content: "Go on." }], maxTokens: 150, paragraph: false, seed: 0 };
-  const json = { schema: {}, grammar: 'root ::= ("one, " | "two, " | "three, "){30} "end"' };
-  const calls = [
-    text,
-    { ...text, maxTokens: 97 },
-    { ...text, json, maxTokens: 300 },
-    { ...text, json, maxTokens: 41 },
-    text,
-  ];
+  // Random weights would end a reply before it repeats itself.
+  spyOn(model, "isEogToken").mockReturnValue(false);
+  const call: Call = { messages: [{ role: "user", content: "Go on." }], maxTokens: 300, paragraph: false, seed: 0 };
   async function replies(drafting: boolean) {
     const replier = new Replier(await model.createContext({ contextSize: 512, threads: 1 }), 1, { drafting });
+    const passes = spyOn(replier.sequence, "controlledEvaluate");
     const all = [];
-    for (const call of calls) all.push(await replier.complete(call, () => {}));
-    return { all, ...replier.sequence.tokenPredictions };
+    for (const one of [call, { ...call, maxTokens: 197 }, { ...call, temperature: 0.05, seed: 3 }, call])
+      all.push(await replier.complete(one, () => {}));
+    return { all, passes: passes.mock.calls.length, sampled: replier.sequence.tokenMeter.usedOutputTokens };
   }
   const [plain, drafted] = [await replies(false), await replies(true)];
   expect(drafted.all).toEqual(plain.all);
-  expect(plain.used).toBe(0);
-  expect(Math.min(drafted.used, drafted.refuted)).toBeGreaterThan(10);
+  // Some guesses were right, and some wrong.
+  expect(drafted.passes).toBeLessThan(plain.passes - 20);
+  expect(drafted.sampled).toBeGreaterThan(plain.sampled + 20);
 });
