@@ -45,7 +45,7 @@ export function dependenceOnLevel(evidence: Evidence, sized: boolean): Sentence[
       (one) =>
         phrase`${evidence.levelNamed(one.contrast.a.level).label}${sized && phrase` (${difference(evidence, one)})`}`,
     );
-    const joint = index > 0 && (index === runs.length - 1 ? "; and " : "; ");
+    const joint = index > 0 && (runs.length === 2 ? ", but " : index === runs.length - 1 ? "; and " : "; ");
     return phrase`${joint}${verbOf(evidence, run[0])} with ${series(levels)}`;
   });
   return [say`Level by level against ${rival(first)}, ${first.a.label} ${clauses}.`];
