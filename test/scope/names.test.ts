@@ -97,6 +97,12 @@ describe("roles", () => {
       ["baseline cnn", "proposed cnn(loss=label-smoothing)"],
     ],
     [
+      "Does Huber regression withstand outliers better than ridge?",
+      { condition: "target-outliers" },
+      ["baseline linear", "proposed huber"],
+    ],
+    ["Huber vs ridge with outliers in the features", { condition: "outliers" }, ["baseline linear", "proposed huber"]],
+    [
       "svm scaling",
       { form: "effect" },
       ["baseline svm(scale=none)", "proposed svm(scale=standard-scaling)", "proposed svm(scale=min-max-scaling)"],
