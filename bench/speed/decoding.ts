@@ -11,8 +11,10 @@ import { hasLlamaServer, serveLlama } from "../../test/support/llama-server.ts";
 import type { Part, Row } from "./row.ts";
 import { homeWithModel, secondsOf } from "./test-model.ts";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 const REPLY_TOKENS = 64;
+/** The last contestant's threads spin on for a while. */
+const SETTLE_MS = 500;
 const TARGET = 0.9;
 
 /** Bounded strings, an enum, a number and a list, and too long to end within the reply's tokens. */
@@ -101,6 +103,7 @@ async function race(contestants: Record<string, Contestant>, count: (content: st
   for (let round = 0; round < ROUNDS; round++) {
     const content = `${round}.\n${peer}\n${setting}\nReply with JSON only, in this form:\n${describeShape(shape)}`;
     for (const [name, answer] of Object.entries(contestants)) {
+      await Bun.sleep(SETTLE_MS);
       const prompt = count(content) / (await secondsOf(() => answer(content, 2)));
       let tokens = 0;
       const seconds = await secondsOf(async () => {

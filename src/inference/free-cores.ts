@@ -11,7 +11,7 @@ export class FreeCores {
   private last = sample();
   private measured = false;
 
-  constructor(private readonly most: number) {}
+  constructor(readonly most: number) {}
 
   /** A fresh look, after a time in which this process was idle. */
   async glance(): Promise<number> {

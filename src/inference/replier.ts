@@ -11,6 +11,7 @@ import type { Tell } from "./worker.ts";
 
 const REPEAT_PENALTY = 1.08;
 const REPEAT_WINDOW = 64;
+const PIECE = 64;
 
 /** Answers a study's calls one at a time, in one sequence that keeps what they share. */
 export class Replier {
@@ -49,6 +50,7 @@ export class Replier {
     model.llama.maxThreads = (await cores.afterPause()) ?? model.llama.maxThreads;
     // The shared prefix stays in the cache. The last token is always evaluated, since sampling needs its logits.
     await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
+    await this.whileCrowded(prompt);
     let cutOff = false;
     for await (const token of await this.tokens(prompt, limit, call)) {
       cutOff = reply.length >= limit;
@@ -59,6 +61,16 @@ export class Replier {
       if (call.paragraph && paragraphEnd(text()) !== undefined) break;
     }
     return { text: text(), tokens: reply.length, cutOff };
+  }
+
+  /** Cores that were busy for a moment must not be lost for the whole of a long prompt, so it is read in pieces until they are back. */
+  private async whileCrowded(prompt: Token[]): Promise<void> {
+    const { sequence, cores } = this;
+    const { llama, gpuLayers } = sequence.model;
+    while (gpuLayers === 0 && llama.maxThreads < cores.most && sequence.nextTokenIndex + PIECE < prompt.length) {
+      await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(sequence.nextTokenIndex).slice(0, PIECE));
+      llama.maxThreads = cores.update() ?? llama.maxThreads;
+    }
   }
 
   private async tokens(prompt: Token[], limit: number, call: Call): Promise<AsyncIterable<Token>> {
