@@ -13,10 +13,15 @@ export function variedParts(protocol: Protocol, recipes: string[]): Part[] {
   return inner.length > 0 ? inner : tops;
 }
 
+/** The parts that every recipe holds. */
+function sharedParts(protocol: Protocol, recipes: string[]): Part[] {
+  const [first = [], ...rest] = recipes.map((recipe) => partsOf(parseRecipe(recipe, protocol.parts), protocol.parts));
+  return first.filter((part) => rest.every((parts) => parts.includes(part)));
+}
+
 /** The learners that every recipe holds. */
 export function heldLearners(protocol: Protocol, recipes: string[]): Part[] {
-  const [first = [], ...rest] = recipes.map((recipe) => partsOf(parseRecipe(recipe, protocol.parts), protocol.parts));
-  return first.filter((part) => part.kind === "learner" && rest.every((parts) => parts.includes(part)));
+  return sharedParts(protocol, recipes).filter(({ kind }) => kind === "learner");
 }
 
 export function notesOn(parts: Part[]): string {
@@ -26,8 +31,8 @@ export function notesOn(parts: Part[]): string {
 /** The smallest family that has a note, and holds what each proposed recipe brings that the baselines, or else its rivals, lack. */
 export function familyUnderStudy(protocol: Protocol, proposed: string[], baselines: string[]): Family | undefined {
   const partsIn = (recipe: string): Part[] => partsOf(parseRecipe(recipe, protocol.parts), protocol.parts);
-  const shared = proposed.flatMap(partsIn).filter((part) => proposed.every((recipe) => partsIn(recipe).includes(part)));
-  const known = baselines.length === 0 && proposed.length > 1 ? shared : baselines.flatMap(partsIn);
+  const known =
+    baselines.length === 0 && proposed.length > 1 ? sharedParts(protocol, proposed) : baselines.flatMap(partsIn);
   const brought = proposed.flatMap((recipe) => partsIn(recipe).find((part) => !known.includes(part)) ?? []);
   const holds = ({ name, members }: Family): boolean =>
     proposed.every((recipe) => members.includes(recipe)) ||
