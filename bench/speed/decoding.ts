@@ -8,8 +8,9 @@ import { describeShape, shapeOf } from "../../src/inference/shape.ts";
 import peer from "../../src/stages/ideation/peer.md" with { type: "text" };
 import setting from "../../src/stages/ideation/setting.md" with { type: "text" };
 import { hasLlamaServer, serveLlama } from "../../test/support/llama-server.ts";
+import { median, timed } from "./measure.ts";
 import type { Part, Row } from "./row.ts";
-import { homeWithModel, secondsOf } from "./test-model.ts";
+import { homeWithModel } from "./test-model.ts";
 
 const ROUNDS = 7;
 const REPLY_TOKENS = 64;
@@ -104,18 +105,12 @@ async function race(contestants: Record<string, Contestant>, count: (content: st
     const content = `${round}.\n${peer}\n${setting}\nReply with JSON only, in this form:\n${describeShape(shape)}`;
     for (const [name, answer] of Object.entries(contestants)) {
       await Bun.sleep(SETTLE_MS);
-      const prompt = count(content) / (await secondsOf(() => answer(content, 2)));
-      let tokens = 0;
-      const seconds = await secondsOf(async () => {
-        tokens = await answer(content, REPLY_TOKENS);
-      });
+      const prompt = count(content) / (await timed(() => answer(content, 2))).seconds;
+      const { seconds, result: tokens } = await timed(() => answer(content, REPLY_TOKENS));
       if (tokens !== REPLY_TOKENS) throw new Error(`${name} gave ${tokens} tokens, not ${REPLY_TOKENS}.`);
       samples.push({ name, prompt, reply: tokens / seconds });
     }
   }
   return (name: string, kind: Kind): number =>
-    samples
-      .flatMap((sample) => (sample.name === name ? sample[kind] : []))
-      .sort((a, b) => a - b)
-      .at(ROUNDS >> 1) ?? 0;
+    median(samples.flatMap((sample) => (sample.name === name ? sample[kind] : [])));
 }

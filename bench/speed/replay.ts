@@ -3,8 +3,8 @@ import type { Call } from "../../src/inference/backend.ts";
 import { sampleInTurn } from "../../src/inference/batcher.ts";
 import { loadModel } from "../../src/inference/llama-load.ts";
 import { Replier } from "../../src/inference/replier.ts";
+import { timed } from "./measure.ts";
 import type { Row } from "./row.ts";
-import { secondsOf } from "./test-model.ts";
 
 const AIM = 1.5;
 const AT_ONCE = 4;
@@ -69,7 +69,7 @@ async function player(model: LlamaModel, threads: number, { reuse, drafting, seq
         spent.tokens += completionTokens;
       }
     };
-    spent.seconds += await secondsOf(() => Promise.all(repliers.map(serve)));
+    spent.seconds += (await timed(() => Promise.all(repliers.map(serve)))).seconds;
   }
   return { spent, play };
 }

@@ -8,9 +8,10 @@ import { validatingModel } from "../../src/inference/ask.ts";
 import type { Call } from "../../src/inference/backend.ts";
 import { chooseModel } from "../../src/inference/choose.ts";
 import { LlamaBackend } from "../../src/inference/llama.ts";
+import { timed } from "./measure.ts";
 import { replay } from "./replay.ts";
 import type { Part, Row } from "./row.ts";
-import { homeWithModel, secondsOf } from "./test-model.ts";
+import { homeWithModel } from "./test-model.ts";
 
 const TOPIC = "Does oversampling hurt probability calibration on imbalanced data?";
 const TARGET = 0.03;
@@ -36,7 +37,7 @@ export const study: Part = async () => {
   using lab = await homeWithModel();
   const { ctx, info, path } = lab;
   const [model, trials, either] = [new Busy(), new Busy(), new Busy()];
-  const timed = <T>(busy: Busy, work: () => Promise<T>) => either.during(() => busy.during(work));
+  const during = <T>(busy: Busy, work: () => Promise<T>) => either.during(() => busy.during(work));
   const calls: Call[] = [];
   const watched: Engine = {
     ...engine,
@@ -45,22 +46,22 @@ export const study: Part = async () => {
       return validatingModel({
         info,
         close: () => backend.close(),
-        contextSize: (signal) => timed(model, () => backend.contextSize(signal)),
+        contextSize: (signal) => during(model, () => backend.contextSize(signal)),
         complete(call, ...rest) {
           calls.push(call);
-          return timed(model, () => backend.complete(call, ...rest));
+          return during(model, () => backend.complete(call, ...rest));
         },
       });
     },
     async openExecutor(...given) {
       const executor = await engine.openExecutor(...given);
-      return { ...executor, run: (job, signal) => timed(trials, () => executor.run(job, signal)) };
+      return { ...executor, run: (job, signal) => during(trials, () => executor.run(job, signal)) };
     },
   };
 
   const request = { kind: "topic" as const, topic: TOPIC, datasets: [], gates: [] };
   const order = orderFor(ctx.settings, await preflight(ctx, request, { choice: await chooseModel(ctx) }));
-  const whole = await secondsOf(async () => {
+  const { seconds: whole } = await timed(async () => {
     const id = await createStudy(ctx.settings, { topic: TOPIC, request }, order);
     const { state, ending } = await attend(ctx, watched, id, order);
     if (state !== "finished") throw new Error(`The study did not finish: ${ending?.cause}`);

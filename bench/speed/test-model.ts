@@ -13,9 +13,3 @@ export async function homeWithModel() {
   const ctx: Context = { settings, signal: new AbortController().signal, report: () => {} };
   return { ctx, ...(await obtainModel(ctx)), [Symbol.dispose]: () => rmSync(home, { recursive: true, force: true }) };
 }
-
-export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
