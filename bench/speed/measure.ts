@@ -45,14 +45,3 @@ export function runToEnd(argv: string[], home: string): number {
   if (!success) throw new Error(`${argv.join(" ")} failed: ${stderr}`);
   return performance.now() - started;
 }
-
-/** Does the items in order, `WORKERS` at a time. The work is told which worker it is. */
-export async function sideBySide<T, R>(items: T[], work: (item: T, worker: number) => Promise<R>): Promise<R[]> {
-  const waiting = items.entries();
-  const results: R[] = [];
-  const drain = async (worker: number): Promise<void> => {
-    for (const [index, item] of waiting) results[index] = await work(item, worker);
-  };
-  await Promise.all(Array.from({ length: WORKERS }, (_, worker) => drain(worker)));
-  return results;
-}

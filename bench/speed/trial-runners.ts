@@ -6,7 +6,8 @@ import { lastLines, linesOf } from "../../src/machine/command.ts";
 import type { Layer } from "../../src/machine/layers.ts";
 import { pythonArgv, pythonEnvironment } from "../../src/machine/python.ts";
 import type { Context } from "../../src/platform/context.ts";
-import { sideBySide } from "./measure.ts";
+import { sideBySide } from "../../src/platform/side-by-side.ts";
+import { WORKERS } from "./measure.ts";
 
 /** From nothing running to nothing running. */
 export type Runner = (jobs: Job[]) => Promise<Outcome[]>;
@@ -16,7 +17,7 @@ export function inSandbox(ctx: Context): Runner {
   return async (jobs) => {
     const executor = await openExecutor(ctx);
     try {
-      return await sideBySide([...jobs.entries()], async ([index, job]) => {
+      return await sideBySide(jobs, WORKERS, async (job, { index }) => {
         const checkpoints = join(ctx.settings.home, "checkpoints", String(index));
         return (await executor.run({ ...job, checkpoints }, ctx.signal)).outcome;
       });
@@ -28,7 +29,7 @@ export function inSandbox(ctx: Context): Runner {
 
 export function processPerTrial(layer: Layer): Runner {
   return (jobs) =>
-    sideBySide(jobs, async (job) => {
+    sideBySide(jobs, WORKERS, async (job) => {
       await using python = new BarePython(layer, job);
       return await python.run(job);
     });
@@ -38,7 +39,7 @@ export function bareLoop(layer: Layer): Runner {
   return async (jobs) => {
     await using started = new AsyncDisposableStack();
     const pythons: BarePython[] = [];
-    return await sideBySide(jobs, (job, worker) => {
+    return await sideBySide(jobs, WORKERS, (job, { worker }) => {
       pythons[worker] ??= started.use(new BarePython(layer, job));
       return pythons[worker].run(job);
     });

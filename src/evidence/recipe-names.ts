@@ -18,6 +18,8 @@ function spellings(named: Named): string[] {
 
 /** By name first, then by label or alias, whatever the case, spaces and hyphens. */
 export function findNamed<T extends Named>(word: string, among: T[]): T | undefined {
+  const exact = among.find(({ name }) => name === word);
+  if (exact) return exact;
   const wanted = plain(word);
   return among.find(({ name }) => plain(name) === wanted) ?? among.find((named) => spellings(named).includes(wanted));
 }

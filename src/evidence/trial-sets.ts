@@ -30,7 +30,7 @@ export function trialSets(events: readonly Event[]): TrialSets {
 }
 
 export function isUnder(set: string, name: string): boolean {
-  return set === name || set.startsWith(`${name}/`);
+  return set.startsWith(name) && (set.length === name.length || set[name.length] === "/");
 }
 
 /** The names of the sets that these facts are computed from, with none that another covers. The contract's facts have none. */

@@ -1,3 +1,4 @@
+import type { NodeTypstDocument } from "@myriaddreamin/typst-ts-node-compiler";
 import type { Chapter, Manuscript, Piece } from "./manuscript.ts";
 import { PAGE, type Ruler, wrapListing } from "./page.ts";
 import { breakable, type Span, textOf } from "./spans.ts";
@@ -24,16 +25,25 @@ export function renderPdf(
   typesetter: Typesetter,
 ): Uint8Array {
   const data = dataOf(manuscript, svgs, ruler);
-  const floating: string[] = [];
-  for (;;) {
-    const document = typesetter.compile(source, { ...data, floating });
-    const marks = typesetter.query<Mark>(document, "mark");
-    const next = marks.find(
-      (mark) => mark.point === "before" && !floating.includes(mark.anchor) && isMisplaced(mark, marks),
-    );
-    if (!next) return typesetter.pdf(document);
-    floating.push(next.anchor);
-  }
+  const leftOut = manuscript.appendices.flatMap(({ pieces }) =>
+    pieces.flatMap((one) => ("anchor" in one ? one.anchor : [])),
+  );
+  // Each float costs a pass. The appendices cannot move what comes before them, so they join only when that is settled.
+  const { floating } = settle({ ...data, appendices: [], leftOut }, [], typesetter);
+  return typesetter.pdf(settle({ ...data, leftOut: [] }, floating, typesetter).document);
+}
+
+function settle(
+  data: object,
+  floating: string[],
+  typesetter: Typesetter,
+): { document: NodeTypstDocument; floating: string[] } {
+  const document = typesetter.compile(source, { ...data, floating });
+  const marks = typesetter.query<Mark>(document, "mark");
+  const next = marks.find(
+    (mark) => mark.point === "before" && !floating.includes(mark.anchor) && isMisplaced(mark, marks),
+  );
+  return next ? settle(data, [...floating, next.anchor], typesetter) : { document, floating };
 }
 
 function isMisplaced(before: Mark, marks: Mark[]): boolean {

@@ -28,6 +28,11 @@ class Press {
     };
   }
 
+  /** Starts the worker, which then loads its libraries while the paper is composed. */
+  warm(): void {
+    if (this.held) this.worker ??= new WorkerProcess("press", {});
+  }
+
   async set(document: Document): Promise<Rendering> {
     const answer = await this.inTurn(() => this.ask(document));
     if ("files" in answer) return answer;

@@ -5,6 +5,7 @@ import { renderLatex } from "./latex.ts";
 import { codePoint } from "./latex-text.ts";
 import { allPieces, type Manuscript, manuscriptOf } from "./manuscript.ts";
 import { renderMarkdown } from "./markdown.ts";
+import type { Ruler } from "./page.ts";
 import { renderPdf } from "./pdf.ts";
 import { drawPlot } from "./plots/draw.ts";
 import { type Rendering, Unsettable } from "./rendering.ts";
@@ -30,10 +31,7 @@ async function render(document: Document, typesetter: Typesetter): Promise<Rende
   );
   const spelt = spelledOut(manuscript, new Set(missing));
   const ruler = typesetter.ruler(JSON.stringify(spelt));
-  const svgs = new Map<string, string>();
-  for (const piece of allPieces(spelt)) {
-    if (piece.kind === "figure") svgs.set(piece.anchor, await drawPlot(piece.plot, ruler));
-  }
+  const svgs = await drawFigures(spelt, ruler);
   const figures = [...svgs].flatMap(([anchor, svg]) => [
     [`figures/${anchor}.svg`, svg],
     [`figures/${anchor}.pdf`, typesetter.figurePdf(svg)],
@@ -48,6 +46,22 @@ async function render(document: Document, typesetter: Typesetter): Promise<Rende
   const ids = blocksOf(document).flatMap((block) => (block.kind === "table" ? [block.id] : []));
   const tables = allPieces(spelt).filter((piece) => piece.kind === "table");
   return { files, missing, cramped: tables.flatMap((table, index) => (isCramped(table, ruler) && ids[index]) || []) };
+}
+
+/** By the plot's JSON. A paper is set again after its review, nearly always with the same figures. */
+let lastDrawn = new Map<string, string>();
+
+/** By anchor. */
+async function drawFigures(manuscript: Manuscript, ruler: Ruler): Promise<Map<string, string>> {
+  const [svgs, drawn] = [new Map<string, string>(), new Map<string, string>()];
+  for (const { anchor, plot } of allPieces(manuscript).filter((piece) => piece.kind === "figure")) {
+    const key = JSON.stringify(plot);
+    const svg = lastDrawn.get(key) ?? (await drawPlot(plot, ruler));
+    drawn.set(key, svg);
+    svgs.set(anchor, svg);
+  }
+  lastDrawn = drawn;
+  return svgs;
 }
 
 function spelledOut(manuscript: Manuscript, missing: Set<string>): Manuscript {

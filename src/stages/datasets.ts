@@ -7,7 +7,8 @@ import { inWords } from "../evidence/words.ts";
 import { builtInDatasets } from "../lab/datasets.ts";
 import type { Protocol } from "../lab/protocol.ts";
 import { findProtocol } from "../lab/protocols.ts";
-import { settingOf } from "./experiment/trials.ts";
+import { sideBySide } from "../platform/side-by-side.ts";
+import { splitAt, wholeSplit } from "./splits.ts";
 import type { Step, Study } from "./study.ts";
 import { Unworkable } from "./unworkable.ts";
 
@@ -37,9 +38,13 @@ export const chooseDatasets: Step<Pick<Question, "protocol" | "condition">, Data
     const protocol = findProtocol(study.settings, question.protocol);
     const own = study.record.request.datasets.length > 0;
     const available = await availableDatasets(study, protocol);
+    const { slots } = await study.executor(protocol);
+    const splits = await sideBySide(available, slots, async (dataset) => ({
+      dataset,
+      ...(await splitAtEveryLevel(study, protocol, dataset, conditionOf(protocol, question))),
+    }));
     const fit: DatasetRef[] = [];
-    for (const dataset of available) {
-      const { unfit, ...split } = await splitAtEveryLevel(study, protocol, dataset, conditionOf(protocol, question));
+    for (const { dataset, unfit, ...split } of splits) {
       if (unfit && own) throw new Unworkable(`${dataset.name} cannot be studied: ${unfit}`, "Give a larger data set.");
       const { name, hash, source, rows, columns, classes, noGiveaway } = dataset;
       const shipped = dataset.builtIn && !protocol.evaluator;
@@ -63,11 +68,10 @@ export const chooseDatasets: Step<Pick<Question, "protocol" | "condition">, Data
 };
 
 async function splitAtEveryLevel(study: Study, protocol: Protocol, dataset: Dataset, condition: Condition | null) {
-  const executor = await study.executor(protocol);
-  const whole = await executor.split({ ...settingOf(protocol, dataset, null, "none"), overlap: true }, study.signal);
+  const whole = await wholeSplit(study, protocol, dataset);
   let { unfit } = whole;
   for (const { name } of condition?.levels ?? []) {
-    unfit ??= (await executor.split(settingOf(protocol, dataset, condition, name), study.signal)).unfit;
+    unfit ??= (await splitAt(study, protocol, dataset, condition, name)).unfit;
   }
   return { ...whole, unfit };
 }

@@ -23,6 +23,8 @@ CELL_JITTER, CELL_GAP = 0.05, 8.0
 PIXEL_JITTER, PIXEL_GAP = 0.15, 4.0
 ID_LIKE = 0.95
 FEW_VALUES = 32
+# So few rows are quicker to compare whole than column by column.
+FEW_LEFT = 100
 SAME_WORDS = 0.85
 PASSAGE = 100
 LINE_FIELDS = 3
@@ -53,7 +55,10 @@ def _rows(columns: list[Json], target: Json, sealed: np.ndarray) -> list[bool]:
     coarse = (np.diff(ordered, axis=1) > 0).sum(axis=1) < FEW_VALUES
 
     def is_copy(row: int) -> bool:
-        near, distances = _within(known, cells[:, row], CELL_JITTER * CELL_GAP)
+        if not len(_within(known, cells[:, row], CELL_JITTER)):
+            return False
+        near = _within(known, cells[:, row], CELL_JITTER * CELL_GAP)
+        distances = np.abs(known[:, near] - cells[:, row, None]).max(axis=0)
         if not _stands_apart(distances, CELL_JITTER, CELL_GAP):
             return False
         if abs(known_answers[near[distances.argmin()]] - answers[row]) > CELL_JITTER:
@@ -70,14 +75,14 @@ def _rows(columns: list[Json], target: Json, sealed: np.ndarray) -> list[bool]:
     return [is_copy(row) for row in _sample(np.flatnonzero(sealed))]
 
 
-def _within(columns: np.ndarray, row: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
-    """The positions that are within reach of the row in every column, and the largest difference of each."""
-    near = np.arange(columns.shape[1])
-    for column, cell in zip(columns, row, strict=True):
-        near = near[np.abs(column[near] - cell) <= reach]
-        if not len(near):
-            break
-    return near, np.abs(columns[:, near] - row[:, None]).max(axis=0)
+def _within(columns: np.ndarray, row: np.ndarray, reach: float) -> np.ndarray:
+    """The positions that are within reach of the row in every column."""
+    near = np.flatnonzero(np.abs(columns[0] - row[0]) <= reach)
+    for start in range(1, len(row)):
+        if len(near) <= FEW_LEFT:
+            return near[(np.abs(columns[start:, near] - row[start:, None]) <= reach).all(axis=0)]
+        near = near[np.abs(columns[start, near] - row[start]) <= reach]
+    return near
 
 
 def _is_id_like(column: Json) -> bool:
@@ -93,7 +98,7 @@ def _is_id_like(column: Json) -> bool:
 
 def _in_spreads(column: Json) -> np.ndarray:
     """Different categories are at least one apart, and a missing number is that far from all others."""
-    if any(isinstance(value, str) for value in column["values"]):
+    if str in map(type, column["values"]):
         plain = ["".join(_plain(value or "").split()) for value in column["values"]]
         return np.unique(plain, return_inverse=True)[1].astype(np.float64)
     numbers = np.ma.masked_invalid(np.array(column["values"], np.float64))

@@ -1,4 +1,6 @@
 #let data = json(bytes(sys.inputs.data))
+// Typst reuses the layout of whatever has not changed, so functions hold on to these and not to all the data.
+#let (text-width, floating) = (data.page.textWidth * 1pt, data.floating)
 #let accent = rgb("#1b4a78")
 
 #set document(title: data.plainTitle, date: none)
@@ -39,7 +41,7 @@
   set text(size: 9.5pt)
   set par(leading: 0.5em)
   let body = [#strong(it.name + ".") #prose(it.caption)]
-  context align(if measure(body).width < data.page.textWidth * 1pt { center } else { left }, par(body))
+  context align(if measure(body).width < text-width { center } else { left }, par(body))
 }
 
 #let figure-body(it) = {
@@ -81,7 +83,7 @@
     if it.kind == "figure" { figure-body(it) } else { table-body(it) }
   })
   if it.mayFloat { mark(it.anchor, "before") }
-  if it.anchor in data.floating { place(top, float: true, clearance: 1.6em, body) } else { body }
+  if it.anchor in floating { place(top, float: true, clearance: 1.6em, body) } else { body }
 }
 
 #let listing(it) = {
@@ -162,3 +164,5 @@
 }
 
 #for it in data.appendices { chapter(it) }
+// While the appendices are left out, the links to them still need somewhere to point.
+#for anchor in data.leftOut { target(anchor) }

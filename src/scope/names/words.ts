@@ -28,7 +28,18 @@ export function wordsOf(text: string): Word[] {
   return [...text.matchAll(TOKEN)].map((match) => wordOf(match[0], match.index));
 }
 
+/** Each domain's lexicon reads the same few thousand words again. */
+const forms = new Map<string, Omit<Word, "start">>();
+const MOST_FORMS = 20_000;
+
 export function wordOf(text: string, start = 0): Word {
+  if (forms.size >= MOST_FORMS) forms.clear();
+  const known = forms.get(text) ?? formsOf(text);
+  forms.set(text, known);
+  return { ...known, start };
+}
+
+function formsOf(text: string): Omit<Word, "start"> {
   const lower = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const american = lower
     .replace(/(?<=\w{3})our(?=s?$|hood|ing|ed)/, "or")
@@ -36,7 +47,7 @@ export function wordOf(text: string, start = 0): Word {
     .replace(/(?<=label|model)l(?=ed|ing|er)/, "");
   const key = american.replace(/(?<=\w{2})ies$/, "y").replace(/(?<=ss)es$|(?<=\w{2})(?<!s|si|ou)s$/, "");
   const functional = FUNCTION_WORDS.has(lower) || !/[\p{L}\p{N}]/u.test(lower);
-  return { text, lower, key, stem: stemmer(american), functional, start };
+  return { text, lower, key, stem: stemmer(american), functional };
 }
 
 /** The same however the phrase is spaced or hyphenated: "k-NN", "kNN", "k NNs". */

@@ -4,6 +4,7 @@ import type { Executor, Job } from "../../lab/executor.ts";
 import type { Protocol } from "../../lab/protocol.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
+import { sideBySide } from "../../platform/side-by-side.ts";
 import { settingOf } from "../experiment/trials.ts";
 import type { Frozen } from "./frozen.ts";
 
@@ -35,29 +36,14 @@ export async function runJobs(
   jobs: Job[],
   inspect?: (outcome: Outcome, index: number) => void,
 ): Promise<Outcome[]> {
-  const waiting = [...jobs.entries()];
-  const outcomes: Outcome[] = [];
   let done = 0;
   const report = () => ctx.report({ label, count: { done, total: jobs.length, unit: "trials" } });
-
-  async function work(): Promise<void> {
-    try {
-      for (let next = waiting.shift(); next; next = waiting.shift()) {
-        const [index, job] = next;
-        const { outcome } = await executor.run(job, ctx.signal);
-        inspect?.(outcome, index);
-        outcomes[index] = outcome;
-        done++;
-        report();
-      }
-    } finally {
-      waiting.length = 0;
-    }
-  }
-
   report();
-  const workers = Array.from({ length: executor.slots }, work);
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
-  return outcomes;
+  return sideBySide(jobs, executor.slots, async (job, { index }) => {
+    const { outcome } = await executor.run(job, ctx.signal);
+    inspect?.(outcome, index);
+    done++;
+    report();
+    return outcome;
+  });
 }

@@ -35,6 +35,8 @@ interface Work {
   seeds: number;
   /** Whether the effectiveness check found an effect for the ablations to explain. */
   explains: boolean;
+  /** As last measured. Whatever runs trials after that measures again. */
+  results?: Results;
   /** Where the checks on the pilot send the study, with the data still sealed. */
   back?: StageOutcome;
 }
@@ -118,7 +120,7 @@ export async function experiment(sentBack: Study): Promise<StageOutcome> {
   }
   await bench.executor.rest?.();
   clearCheckpoints(study);
-  const results = measure(work);
+  const results = work.results ?? measure(work);
   return examineTrials(study, work.contract, results) ?? { next: "done", verdict: results.verdict };
 }
 
@@ -211,10 +213,10 @@ async function runSealed({ study, bench, cells, seeds }: Work, label: string, ar
   await runTrials(study, bench, label, withSeeds(byData, "sealed", seeds));
 }
 
-function measure({ study, contract }: Work): Results {
-  const results = analyse(contract, [...study.ledger.events()]);
-  writeJson(study, FILES.results, results);
-  return results;
+function measure(work: Work): Results {
+  work.results = analyse(work.contract, [...work.study.ledger.events()]);
+  writeJson(work.study, FILES.results, work.results);
+  return work.results;
 }
 
 /** The ledger is the journal of trials, so this step has nothing to do but be committed. */

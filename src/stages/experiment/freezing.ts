@@ -7,9 +7,10 @@ import { configurations } from "../../lab/tuning.ts";
 import { hashOf, sha256 } from "../../platform/hash.ts";
 import { isFallBack } from "../ideation/runner-up.ts";
 import { lastOf, record } from "../ledger.ts";
+import { splitAt } from "../splits.ts";
 import type { Study } from "../study.ts";
 import type { Method } from "./methods.ts";
-import { type Bench, datasetNamed, keyOf, runTrials, settingOf } from "./trials.ts";
+import { type Bench, datasetNamed, keyOf, runTrials } from "./trials.ts";
 import { type Cell, withSeeds } from "./tuning.ts";
 import { twinsIn } from "./twins.ts";
 
@@ -48,8 +49,8 @@ export async function sealedItems(
   for (const { name } of [...contract.datasets, ...contract.reserve]) {
     const byLevel: Record<string, number> = {};
     for (const level of levelNames(contract)) {
-      const setting = settingOf(bench.protocol, datasetNamed(bench, name), bench.condition, level);
-      byLevel[level] = (await bench.executor.split(setting, study.signal)).sealedRows;
+      const split = await splitAt(study, bench.protocol, datasetNamed(bench, name), bench.condition, level);
+      byLevel[level] = split.sealedRows;
     }
     items[name] = byLevel;
   }

@@ -8,7 +8,9 @@ import type { Executor, Job, Overlay, Setting } from "../../lab/executor.ts";
 import type { Protocol } from "../../lab/protocol.ts";
 import { Failure } from "../../platform/errors.ts";
 import { hashOf, sha256 } from "../../platform/hash.ts";
+import { sideBySide } from "../../platform/side-by-side.ts";
 import type { Study } from "../study.ts";
+import { Pace } from "./pace.ts";
 
 /** What all the trials of a study share. */
 export interface Bench {
@@ -35,8 +37,6 @@ export interface TrialPlan {
   seed: number;
   params: Params;
 }
-
-const WRITING_SECONDS = 15;
 
 export function settingOf(
   protocol: Protocol,
@@ -116,44 +116,24 @@ export async function runTrials(study: Study, bench: Bench, label: string, plans
   const prepared = plans.map((plan) => prepare(bench, plan));
   const waiting = prepared.filter(({ trial }) => !known.has(trial.key));
   const total = waiting.length;
+  const pace = new Pace(known.values());
   let done = 0;
 
-  async function work(): Promise<void> {
-    for (let next = waiting.shift(); next; next = waiting.shift()) {
-      const checkpoints = checkpointsOf(study, next.trial.key);
-      const tag = { study: study.record.id, item: label };
-      const { outcome, log } = await bench.executor.run({ ...next.job, checkpoints, tag }, study.signal);
-      const trial = { ...next.trial, outcome: slim(outcome, next.trial.phase) };
-      if (log.trim()) study.write(logFile(trial), log);
-      study.ledger.append({ type: "trial", trial });
-      clearCheckpoints(study, trial.key);
-      known.set(trial.key, trial);
-      study.report({ label, count: { done: ++done, total, unit: "trials" } });
-      if (bench.expectedTrials)
-        study.expect(secondsLeft(bench, [...known.values()], bench.expectedTrials, total - done));
-    }
-  }
-
-  const workers = Array.from({ length: bench.executor.slots }, () =>
-    work().catch((error: unknown) => {
-      waiting.length = 0;
-      throw error;
-    }),
-  );
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
-  return prepared.flatMap(({ trial }) => known.get(trial.key) ?? []);
-}
-
-/** Each arm counts equally, however many of its trials have run. */
-function secondsLeft(bench: Bench, trials: Trial[], expected: number, atLeast: number): number {
-  const overhead = 0.05;
-  const perArm = [...Map.groupBy(trials, ({ arm }) => arm).values()].map((own) => {
-    const costs = own.flatMap(({ outcome }) => (outcome.status === "ok" ? [outcome.cost] : []));
-    return costs.reduce((sum, cost) => sum + cost.fitSeconds + cost.predictSeconds, 0) / Math.max(costs.length, 1);
+  await sideBySide(waiting, bench.executor.slots, async (next) => {
+    const checkpoints = checkpointsOf(study, next.trial.key);
+    const tag = { study: study.record.id, item: label };
+    const { outcome, log } = await bench.executor.run({ ...next.job, checkpoints, tag }, study.signal);
+    const trial = { ...next.trial, outcome: slim(outcome, next.trial.phase) };
+    if (log.trim()) study.write(logFile(trial), log);
+    study.ledger.append({ type: "trial", trial });
+    clearCheckpoints(study, trial.key);
+    known.set(trial.key, trial);
+    study.report({ label, count: { done: ++done, total, unit: "trials" } });
+    pace.add(trial);
+    const { expectedTrials: expected, executor } = bench;
+    if (expected) study.expect(pace.secondsLeft({ expected, atLeast: total - done, slots: executor.slots }));
   });
-  const each = perArm.reduce((sum, seconds) => sum + seconds, 0) / perArm.length + overhead;
-  return (Math.max(expected - trials.length, atLeast) * each) / bench.executor.slots + WRITING_SECONDS;
+  return prepared.flatMap(({ trial }) => known.get(trial.key) ?? []);
 }
 
 /** The metric's value, turned so that higher is better. Undefined for a failed trial or an undefined metric. */

@@ -30,6 +30,8 @@ export async function ideate(study: Study): Promise<StageOutcome> {
     return { next: "done" };
   }
 
+  // The model loads while the data is split and the library searched. Its first call meets any failure again.
+  if (study.read(FILES.survey) === undefined) study.contextOf("summariser").catch(() => {});
   const data = await study.step(chooseDatasets, { protocol: question.protocol, condition: question.condition });
   const rounds = study.sentBack("ideation");
   const comments = rounds.filter((round) => !isFallBack(round)).flat();

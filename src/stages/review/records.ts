@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { z } from "zod";
 import { Finding } from "../../evidence/finding.ts";
-import { parseLedger } from "../../evidence/ledger.ts";
+import { type Event, parseLedger } from "../../evidence/ledger.ts";
 import { Review } from "../../evidence/review.ts";
 import { type Judgements, Replication, Retraction, subjectOf } from "../../evidence/standing.ts";
 import { workspaceOf } from "../../store/studies.ts";
@@ -36,11 +36,15 @@ export const readFindings = (folder: Pick<Folder, "read">): Finding[] => readLin
 
 export const readReviews = (folder: Pick<Folder, "read">): Review[] => readLines(folder, FILES.reviews, Review);
 
-export function judgementsOf(folder: Pick<Folder, "record" | "read">): Judgements {
+/** Give `events` where they are at hand: to read them again means checking the whole ledger. */
+export function judgementsOf(
+  folder: Pick<Folder, "record" | "read">,
+  events: readonly Event[] = parseLedger(folder.read(FILES.ledger) ?? "").entries.map(({ event }) => event),
+): Judgements {
   const retraction = folder.read(FILES.retraction);
   return {
     paperVersion: folder.record.paperVersion ?? 1,
-    subject: subjectOf(parseLedger(folder.read(FILES.ledger) ?? "").entries.map(({ event }) => event)),
+    subject: subjectOf(events),
     findings: readFindings(folder),
     reviews: readReviews(folder),
     unvouched: folder.record.imported?.reviews,

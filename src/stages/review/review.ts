@@ -45,7 +45,7 @@ export async function review(study: Study): Promise<StageOutcome> {
   );
   if (back) return back;
 
-  const said = judgementsOf(study);
+  const said = judgementsOf(study, study.ledger.events());
   const standing = checks.map((one) => ({
     ...one,
     finding: findings.find(({ id }) => id === one.finding.id) ?? one.finding,

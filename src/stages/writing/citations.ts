@@ -37,9 +37,10 @@ export function credit({ source }: Pick<Dossier, "source">, key: string, said: s
 
 /** `paper/citations.md`: each sentence that cites, over what it rests on. */
 export function printCitations(document: Document): string {
+  const sentences = sentencesIn(document).map((sentence) => ({ sentence, supports: supportsIn(sentence) }));
   const sections = document.references.map(({ key, title }, index) => {
-    const uses = sentencesIn(document).flatMap((sentence) =>
-      supportsIn(sentence)
+    const uses = sentences.flatMap(({ sentence, supports }) =>
+      supports
         .filter((support) => support.key === key)
         .map(({ passage }) => {
           const said = asText(plainText([sentence]).replace(/ (?=[,.;])/g, ""));

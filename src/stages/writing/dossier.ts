@@ -48,7 +48,9 @@ export function openDossier(study: Study): Dossier {
   const evidence = new Evidence(contract, analyse(contract, [...events]), protocol.wording);
   const modelled = study.record.request.kind === "topic";
   const survey = modelled ? readJson(study, FILES.survey, Survey) : null;
-  const surveyed = survey ? referencesOf(survey) : [];
+  const sources = new Map<string, Reference | undefined>(
+    (survey ? referencesOf(survey) : []).map((one) => [one.key, one]),
+  );
   return {
     // Who answered may change during the review, after the dossier was opened.
     get record() {
@@ -63,7 +65,10 @@ export function openDossier(study: Study): Dossier {
     draft: modelled ? readJson(study, FILES.draft, Drafting) : null,
     survey,
     edits: study.read(FILES.edits) === undefined ? NO_EDITS : readJson(study, FILES.edits, Edits),
-    source: (key) => surveyed.find((reference) => reference.key === key) ?? lookUp(study, key),
+    source(key) {
+      if (!sources.has(key)) sources.set(key, lookUp(study, key));
+      return sources.get(key);
+    },
   };
 }
 

@@ -18,7 +18,7 @@ export function visited(c: Visit): { files: OpenStudy; study: Summary } {
 
 /** As `judgementsOf`, but the ledger is read only for a replication's sake, and then once. */
 export function saidOf(files: OpenStudy): Judgements {
-  const said = judgementsOf({ record: files.record, read: (file) => (file === FILES.ledger ? "" : files.read(file)) });
+  const said = judgementsOf(files, []);
   return said.replications.length > 0 ? { ...said, subject: subjectIn(files) } : said;
 }
 
