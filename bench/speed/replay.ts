@@ -31,9 +31,12 @@ export async function replay(calls: Call[], path: string, threads: number): Prom
   const plain = await player(model, threads, PLAIN);
   const others = new Map<string, typeof plain>();
   for (const [name, way] of Object.entries(WAYS)) others.set(name, await player(model, threads, way));
-  for (const run of runsOf(calls)) for (const one of [plain, ...others.values()]) await one.play(run);
+  const players = [plain, ...others.values()];
+  for (const inOrder of [players, players.toReversed()]) {
+    for (const run of runsOf(calls)) for (const one of inOrder) await one.play(run);
+  }
   return [...others].map(([name, { spent }]) => ({
-    what: `${calls.length} recorded calls with ${name} (${spent.tokens} tokens out)`,
+    what: `${calls.length} recorded calls, twice, with ${name} (${spent.tokens} tokens out)`,
     ours: spent.seconds,
     baseline: plain.spent.seconds,
     unit: "s",

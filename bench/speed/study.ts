@@ -39,6 +39,7 @@ export const study: Part = async () => {
   const [model, trials, either] = [new Busy(), new Busy(), new Busy()];
   const during = <T>(busy: Busy, work: () => Promise<T>) => either.during(() => busy.during(work));
   const calls: Call[] = [];
+  const loading = { began: Number.NaN, ended: Number.NaN, firstCall: Number.NaN };
   const watched: Engine = {
     ...engine,
     async openModel(opening) {
@@ -46,9 +47,15 @@ export const study: Part = async () => {
       return validatingModel({
         info,
         close: () => backend.close(),
-        contextSize: (signal) => during(model, () => backend.contextSize(signal)),
+        async contextSize(signal) {
+          loading.began ||= performance.now();
+          const size = await during(model, () => backend.contextSize(signal));
+          loading.ended ||= performance.now();
+          return size;
+        },
         complete(call, ...rest) {
           calls.push(call);
+          loading.firstCall ||= performance.now();
           return during(model, () => backend.complete(call, ...rest));
         },
       });
@@ -74,6 +81,7 @@ export const study: Part = async () => {
     share("The model's time", model.seconds),
     share("The trials' time", trials.seconds),
     { ...share("The harness's own time", own), target: `under ${TARGET}`, met: own < TARGET * whole },
+    share("Its work while the model loads", (Math.min(loading.ended, loading.firstCall) - loading.began) / 1000),
     ...(await replay(calls, path, ctx.settings.cores)),
   ];
 };

@@ -1,7 +1,7 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
 
 /** The size of a draft by the length of the match. On a CPU, a pass over two tokens costs nearly as much as one over four. */
-const DRAFT_SIZES = [0, 0, 3, 3, 7];
+const DRAFT_SIZES = [0, 0, 3, 3, 7, 7, 11];
 const LONGEST_MATCH = DRAFT_SIZES.length - 1;
 
 /** What followed the longest earlier occurrence of the last tokens, and the latest of equals. */

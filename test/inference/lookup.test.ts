@@ -13,6 +13,7 @@ test.each([
   ["abcdea", ""],
   ["xb-abcdef-ab", "cde"],
   ["abcdefghijklm-cd1-abcd", "efghijk"],
+  ["abcdefghijklmnopqrstu-abcdef", "ghijklmnopq"],
   ["ab1-ab2-ab", "2-a"],
 ])("after %j the draft is %j", (text, draft) => {
   expect(draftAfter([...text]).join("")).toBe(draft);
