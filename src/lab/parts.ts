@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { z } from "zod";
 import { type Param, Part } from "../evidence/part.ts";
 import { parseRecipe } from "../evidence/recipe.ts";
 import { sha256 } from "../platform/hash.ts";
@@ -10,7 +11,7 @@ import { definedNames, moduleName } from "./python-source.ts";
 const MANIFEST = /^# \/\/\/ part\n((?:#.*\n)*?)# \/\/\/$/m;
 const DOCSTRING = /^\s*"""[\s\S]*?"""/;
 // Made once, since zod compiles each new schema on its first use.
-const StrictPart = Part.strict();
+const Manifest = Part.extend({ version: z.literal(1).optional() }).strict();
 
 type Parts = Pick<Protocol, "parts" | "modules">;
 type File = { path: string; text: string };
@@ -60,7 +61,7 @@ function readPart(path: string, module: string, text: string): Part {
   // Blank lines stand in for what comes before, so that an error's line number is the file's.
   const padding = "\n".repeat(text.slice(0, block.index).split("\n").length);
   const fields = readToml(path, padding + (block[1] ?? "").replace(/^# ?/gm, ""));
-  const part = validated(path, StrictPart, { ...fields, name: module.replaceAll("_", "-") });
+  const { version: _, ...part } = validated(path, Manifest, { ...fields, name: module.replaceAll("_", "-") });
   if (!definedNames(text).includes(module)) throw badManifest(path, `it does not define the function \`${module}\`.`);
   if (part.kind === "wrapper" && !part.slots.base) throw badManifest(path, "a wrapper needs a slot `base`.");
   for (const [name, param] of Object.entries(part.params)) {

@@ -172,7 +172,13 @@ function overlay(weaker: Partial<Settings>, stronger: Partial<Settings>): Partia
 function readConfig(home: string): Partial<Settings> {
   const path = join(home, "config.toml");
   if (!existsSync(path)) return {};
-  const table = parseToml(path);
+  const { version = 1, ...table } = parseToml(path);
+  if (version !== 1) {
+    throw new BadInput(
+      `${path} has version ${JSON.stringify(version)}, and this release reads version 1.`,
+      "Use the release that it was written for, or set `version = 1`.",
+    );
+  }
   const unknown = Object.keys(table).find((name) => !SETTING_NAMES.includes(name));
   if (unknown !== undefined) {
     throw new BadInput(

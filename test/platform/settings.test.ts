@@ -22,6 +22,11 @@ test("a flag beats a variable, which beats the file, which beats the default", (
   expect(loadSettings(parseFlags({ cores: "7", topic: "not a setting" }), env)).toMatchObject(expected);
 });
 
+test("the file may state its version, and a later one is refused", () => {
+  expect(loadSettings({ home: homeWith("version = 1\ncores = 3") }, {})).toEqual(expect.objectContaining({ cores: 3 }));
+  expect(() => loadSettings({ home: homeWith("version = 2\nkernels = 3") }, {})).toThrow("has version 2");
+});
+
 test("an undefined flag and an empty variable set nothing", () => {
   const env = { RESEARCH_HOME: homeWith("offline = true"), RESEARCH_OFFLINE: "" };
   expect(loadSettings({ offline: undefined }, env).offline).toBe(true);
