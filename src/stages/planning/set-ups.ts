@@ -12,14 +12,26 @@ import { setUpOf } from "../survey/passages.ts";
 import prompt from "./set-ups.md" with { type: "text" };
 
 const MOST_JUDGED = 40;
+const OPENING_LENGTH = 40;
 
 /** A related work's own account of what it ran names this part. */
 export const Use = Support.extend({ part: z.string() });
 export type Use = z.infer<typeof Use>;
 
-/** A one-word alias, such as "forest" or "chance", is too often something else. */
-export function namingPart({ label, aliases }: Part): (text: string) => boolean {
-  return naming(namesOf({ label, aliases: aliases.filter((alias) => /[ -]|\p{Lu}{2}/u.test(alias)) }));
+/** As "MLP" does "multilayer perceptron". */
+function abbreviates(alias: string, label: string): boolean {
+  const letters = /^[\p{L}-]*\p{Lu}{2}s?$/u.test(alias) ? [...alias.replace(/-|s$/g, "")] : [];
+  return letters.length > 0 && new RegExp(`^${letters.join(".*")}`, "iu").test(label);
+}
+
+/**
+ * An alias may be a wider term, such as "data augmentation" for noise injection, and one word, such as "forest", is too
+ * often something else. A part's own are its acronyms, and the phrases that open its description.
+ */
+export function namingPart({ label, aliases, does }: Part): (text: string) => boolean {
+  const opening = does.slice(0, OPENING_LENGTH).toLowerCase();
+  const opens = (alias: string): boolean => /[ -]|\p{Lu}{2}/u.test(alias) && opening.includes(alias.toLowerCase());
+  return naming(namesOf({ label, aliases: aliases.filter((alias) => opens(alias) || abbreviates(alias, label)) }));
 }
 
 async function confirmed(study: Study, question: Question, uses: Use[], parts: Part[]): Promise<Use[]> {

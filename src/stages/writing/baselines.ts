@@ -1,4 +1,3 @@
-import type { Part } from "../../evidence/part.ts";
 import { withArticle } from "../../evidence/words.ts";
 import type { Sentence } from "../../paper/document.ts";
 import { headPart } from "../planning/baselines.ts";
@@ -7,14 +6,6 @@ import { citing } from "./citations.ts";
 import type { Dossier } from "./dossier.ts";
 import { phrase, say, series } from "./sentence.ts";
 
-const OPENING_LENGTH = 40;
-
-/** An alias may be a wider term, such as "neural networks" for a CNN. Those that open the part's description are its own. */
-function strictly(part: Part): Part {
-  const opening = part.does.slice(0, OPENING_LENGTH).toLowerCase();
-  return { ...part, aliases: part.aliases.filter((alias) => opening.includes(alias.toLowerCase())) };
-}
-
 /** Why each baseline is there. Its grounds are checked again, since a person may have changed the arm. */
 export function baselines({ evidence, protocol, proposal, survey, source }: Dossier): Sentence[] {
   if (!survey) return [];
@@ -22,7 +13,7 @@ export function baselines({ evidence, protocol, proposal, survey, source }: Doss
     .filter(({ role, shownAs }) => role === "baseline" && shownAs !== "dummy")
     .map((arm) => {
       const part = headPart(protocol, arm);
-      const names = part && namingPart(arm.shownAs === "prior" ? part : strictly(part));
+      const names = part && namingPart(part);
       const grounds = (arm.grounds ?? []).filter(
         ({ key, passage }) => source(key)?.key === key && names?.(passage.text),
       );
