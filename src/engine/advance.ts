@@ -12,7 +12,7 @@ import { maskSecrets } from "../store/secrets.ts";
 import { RECORD_FILE, readRecord, workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
 import type { Engine } from "./engine.ts";
-import { dueApproval, GATE_AFTER, waitingAt } from "./gates.ts";
+import { dueApproval, GATE_AFTER, remedyAt, waitingAt } from "./gates.ts";
 import { dueRevision, keepVersion } from "./revision.ts";
 import { Run } from "./run.ts";
 import type { Shift } from "./shift.ts";
@@ -56,7 +56,16 @@ export function isOver({ state }: Pick<StudyRecord, "state">): boolean {
 
 /** How a study that is not running last ended, by its workspace. */
 export function storedEnd(home: string, id: string): Ended {
-  return { type: "ended", state: readRecord(home, id).state, ending: readCourse(workspaceOf(home, id)).ending };
+  const record = readRecord(home, id);
+  return { type: "ended", state: record.state, ending: storedEnding(home, record) };
+}
+
+/** A gate's remedy names the files where they are now, since the home may have been moved or copied. */
+export function storedEnding(home: string, { id, state, stage }: StudyRecord): Ending | null {
+  const workspace = workspaceOf(home, id);
+  const { ending } = readCourse(workspace);
+  const gate = state === "waiting" ? GATE_AFTER[stage] : undefined;
+  return ending && gate ? { ...ending, remedy: remedyAt(gate, id, workspace) } : ending;
 }
 
 export function endingOf(error: unknown, id: string): Ending {

@@ -25,6 +25,15 @@ export function dueApproval(record: StudyRecord, { approve, seen }: Order): Gate
   return approve && current && record.state === "waiting" ? GATE_AFTER[record.stage] : undefined;
 }
 
+export function remedyAt(gate: Gate, id: string, workspace: string): string {
+  const file = join(workspace, EDITABLE[gate]);
+  const reading =
+    gate === "paper"
+      ? `Read ${join(workspace, "paper/paper.pdf")} and, if you like, edit ${file}`
+      : `Read and, if you like, edit ${file}`;
+  return `${reading}, then run \`research approve ${id}\`. \`research revise ${id} --comment "…"\` sends it back.`;
+}
+
 export function waitingAt(gate: Gate, study: Study): Ending {
   const { id } = study.record;
   const latest = STAGES.flatMap((stage) => study.sentBack(stage).at(-1) ?? []).filter(
@@ -36,18 +45,13 @@ export function waitingAt(gate: Gate, study: Study): Ending {
   );
   const answers = latest.flatMap((comment) => readAnswers(study)[comment.id]?.text ?? []);
   const open = readFindings(study).filter(blocks);
-  const file = join(study.path, EDITABLE[gate]);
-  const reading =
-    gate === "paper"
-      ? `Read ${join(study.path, "paper/paper.pdf")} and, if you like, edit ${file}`
-      : `Read and, if you like, edit ${file}`;
   return {
     cause: [
       ...answers.map((text) => `On your comment: ${text}`),
       ...open.map(({ message }) => `Open finding: ${message}`),
       `The ${gate} waits for your approval.`,
     ].join("\n"),
-    remedy: `${reading}, then run \`research approve ${id}\`. \`research revise ${id} --comment "…"\` sends it back.`,
+    remedy: remedyAt(gate, id, study.path),
     exitCode: 0,
   };
 }

@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { fullDisk } from "../platform/disk.ts";
 import { isLocked } from "../platform/lock.ts";
-import { type Ending, readCourse } from "../store/course.ts";
+import type { Ending } from "../store/course.ts";
 import { type Place, placeOf } from "../store/queue.ts";
-import { workspaceOf } from "../store/studies.ts";
 import type { StudyRecord } from "../store/study-record.ts";
-import { endingOf, isOver } from "./advance.ts";
+import { endingOf, isOver, storedEnding } from "./advance.ts";
 
 export function ownerLock(home: string): string {
   return join(home, "owner.lock");
@@ -34,7 +33,7 @@ export function stateAt(
 /** Why a study that waits, stopped or was abandoned is not running. */
 export function currentEnding(home: string, record: StudyRecord): Ending | null {
   if (["queued", "running", "finished"].includes(stateOf(home, record))) return null;
-  const { ending } = readCourse(workspaceOf(home, record.id));
+  const ending = storedEnding(home, record);
   if (record.state === "running") {
     // A full disk leaves no room to record why.
     const full = fullDisk(home);

@@ -111,6 +111,11 @@ describe.each(readdirSync(RELEASES))("what release %s stored", (release) => {
     expect(hits).toMatchObject([{ key: WORK.id, title: WORK.title }]);
   });
 
+  test("names the file to edit at its gate where it is now", async () => {
+    const file = join(home, "studies", waiting, "plan/contract.json");
+    expect(await printedBy(home, show, waiting)).toMatchObject({ remedy: expect.stringContaining(`edit ${file},`) });
+  });
+
   withLab("goes on from its gate to a paper, and repeats no model call", async () => {
     const api = serveFakeApi(model);
     using _ = { [Symbol.dispose]: api.stop };
