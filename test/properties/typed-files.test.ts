@@ -1,22 +1,25 @@
 import { describe, expect } from "bun:test";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { loadParts } from "../../src/lab/parts.ts";
 import { loadProtocolAt } from "../../src/lab/protocols.ts";
 import { readRepositoryManifest } from "../../src/lab/repository-manifest.ts";
 import { readLibrary } from "../../src/lab/skills-file.ts";
 import { readDefinition } from "../../src/machine/layer-manifest.ts";
 import { assetPath } from "../../src/platform/assets.ts";
-
+import { writeAtomic } from "../../src/platform/files.ts";
 import { loadSettings } from "../../src/platform/settings.ts";
 import { readIdea } from "../../src/stages/agenda/given-proposal.ts";
 import { readSeeds, SEEDS_FILE } from "../../src/stages/agenda/seeds.ts";
+import { parseProposal } from "../../src/stages/ideation/proposal.ts";
+import { asText, sectioned } from "../../src/stages/markdown.ts";
 import { checkForm } from "../../src/stages/people/form.ts";
 import { parseForm, printForm, readForm } from "../../src/stages/people/form-file.ts";
 import { readDraft } from "../../src/stages/protocol/draft.ts";
 import { answered } from "../people/said.ts";
 import { temporaryFolder } from "../support/context.ts";
-import { awkward, holds, mutated, readOrRefused } from "./support.ts";
+import { awkward, holds, mutated, readOrRefused, textFrom } from "./support.ts";
 
 const paper = { id: "study-ab12", version: 1, arms: ["knn"], locate: () => undefined };
 const some = awkward.filter(Boolean);
@@ -31,10 +34,9 @@ holds(
 );
 
 const folder = temporaryFolder();
-mkdirSync(join(folder, "skill"));
 
 function saved(name: string, text: string): string {
-  writeFileSync(join(folder, name), text);
+  writeAtomic(join(folder, name), text);
   return join(folder, name);
 }
 
@@ -84,12 +86,47 @@ holds(
   },
 );
 
+function proposalOf(motivation: string, label: string) {
+  const design = { screened: 0, arms: [{ role: "baseline", label, recipe: "tree" }], controls: [] };
+  const page = sectioned("Proposal", "Edit it.", {
+    Question: asText(label),
+    Motivation: asText(motivation) || " ",
+    Rationale: "Trees vary.",
+    Design: `\`\`\`json\n${JSON.stringify({ version: 1, ...design }, null, 2)}\n\`\`\``,
+  });
+  return { design, page };
+}
+
+const markup = fc.oneof(
+  awkward,
+  textFrom(["\n## Design\n", "\n```", "json\n", "{}", "\u2028", "## Rationale", "We bag. "]),
+);
+
+holds(
+  "no prose or label changes what else is read from a study's proposal",
+  fc.tuple(markup, markup.filter(Boolean), fc.constantFrom("\n", "\r\n")),
+  ([motivation, label, end]) => {
+    const { design, page } = proposalOf(motivation, label);
+    const read = parseProposal(page.replaceAll("\n", end), "proposal.md");
+    expect(read).toMatchObject({ ...design, rationale: ["Trees vary."] });
+    expect(read.motivation.join("").replace(/\s/g, "")).toBe(motivation.replace(/\s/g, ""));
+  },
+  { runs: 300, examples: [["", "\u2028## Rationale", "\n"]] },
+);
+
 const shipped = (path: string) => readFileSync(assetPath(path), "utf8");
 cpSync(assetPath("protocols/tabular-regression"), join(folder, "mine"), { recursive: true });
 const FILES: Record<string, [valid: string, read: (path: string) => unknown]> = {
   "idea.md": [
     '---\ntitle: Bagging\n---\n# Question\nDoes it help?\n\n## Motivation\n- Trees vary.\n\n## Design\n```json\n{"arms": [{"role": "baseline", "label": "a tree", "recipe": "tree"}]}\n```\n',
     readIdea,
+  ],
+  "proposal.md": [proposalOf("Trees vary.", "a tree").page, (path) => parseProposal(readFileSync(path, "utf8"), path)],
+  "added/parts/knn.py": [
+    shipped("protocols/tabular-regression/parts/knn.py")
+      .replace("# /// part\n", "$&# version = 1\n")
+      .replace(/^# \w+ = \{ kinds.*\n/gm, ""),
+    () => loadParts([join(folder, "added")]),
   ],
   "form.toml": [
     printForm(paper, answered({ weaknesses: [{ text: "Small.", arm: "knn" }] })).replace(/^(#.*)?\n/gm, ""),

@@ -48,7 +48,7 @@ export function serveLiterature(papers: SamplePaper[], { keys, interfere }: Opti
     if (key !== null && (seen.source === "arxiv" || key !== keys?.[seen.source])) {
       return Response.json({ message: `Bad key ${key}` }, { status: seen.source === "openalex" ? 401 : 403 });
     }
-    return interfere?.(seen, earlier.length + 1) ?? SERVICES[seen.source](papers, seen.url.searchParams);
+    return interfere?.(seen, earlier.length + 1) ?? answerOf(seen.source, papers, seen.url);
   };
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -77,6 +77,9 @@ export function serveLiterature(papers: SamplePaper[], { keys, interfere }: Opti
 }
 
 const SERVICES = { arxiv, openalex, "semantic-scholar": semanticScholar };
+
+export const answerOf = (source: Source, papers: SamplePaper[], { searchParams }: URL): Response =>
+  SERVICES[source](papers, searchParams);
 
 function matching(papers: SamplePaper[], words: string[]) {
   const numbered = papers.map((paper, index) => ({ ...paper, index, id: `2001.${String(index).padStart(5, "0")}` }));

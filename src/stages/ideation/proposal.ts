@@ -23,11 +23,15 @@ export interface Proposal extends Omit<Design, "version"> {
 }
 
 export function readProposal(study: Study): Proposal {
-  const place = join(study.path, FILES.proposal);
-  const sections = readText(study, FILES.proposal).replaceAll("\r\n", "\n").split(/^## /m);
+  return parseProposal(readText(study, FILES.proposal), join(study.path, FILES.proposal));
+}
+
+export function parseProposal(page: string, place: string): Proposal {
+  // Not the `m` flag, for which U+2028 ends a line too. JSON leaves that in a label as it is.
+  const sections = page.replaceAll("\r\n", "\n").split(/(?<=^|\n)## /);
   const section = (title: string): string =>
     sections.find((text) => text.startsWith(`${title}\n`))?.slice(title.length) ?? "";
-  const json = /^```json\n([\s\S]*?)^```/m.exec(section("Design"))?.[1];
+  const json = /\n```json\n([\s\S]*?)\n```/.exec(section("Design"))?.[1];
   if (!json)
     throw new BadInput(`${place} has no JSON block under "## Design".`, "Put it back, then run `research resume`.");
   const { screened, arms, controls } = parseJson(json, Design, place);
