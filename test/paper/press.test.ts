@@ -25,3 +25,19 @@ test("a held press gives the same bytes and the same blame, outlives its worker,
   }
   expect(workers()).toEqual([]);
 });
+
+test("a press that was warmed uses that worker, and ends it even if nothing was set", async () => {
+  press.warm();
+  expect(workers()).toEqual([]);
+  for (const sets of [true, false]) {
+    {
+      await using _ = press.hold();
+      press.warm();
+      const warmed = workers();
+      expect(warmed).toHaveLength(1);
+      if (sets) await typeset(emptyDocument({ opening: [paragraph(2)] }));
+      expect(workers()).toEqual(warmed);
+    }
+    expect(workers()).toEqual([]);
+  }
+});

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { analyse } from "../../evidence/analyse.ts";
-import { AGENT_BUDGET, type Arm, type Contract, type Item } from "../../evidence/contract.ts";
-import { versionsScored } from "../../evidence/development.ts";
+import type { Arm, Contract, Item } from "../../evidence/contract.ts";
 import { primaryContrasts } from "../../evidence/grid.ts";
-import { beforeUnsealing, type Sizing } from "../../evidence/ledger.ts";
+import type { Sizing } from "../../evidence/ledger.ts";
 import type { Results } from "../../evidence/results.ts";
 import { findProtocol } from "../../lab/protocols.ts";
 import { Failure } from "../../platform/errors.ts";
 import { hashOf } from "../../platform/hash.ts";
-import { FILES, methodFile, writeJson } from "../artifacts.ts";
+import { FILES, writeJson } from "../artifacts.ts";
 import { examineTrials } from "../checks/examine.ts";
 import { availableDatasets } from "../datasets.ts";
 import { lastOf } from "../ledger.ts";
@@ -16,30 +15,12 @@ import { isFreeCode } from "../planning/arms.ts";
 import { readContract } from "../planning/planning.ts";
 import type { StageOutcome, Study } from "../study.ts";
 import { hasEffect } from "./effectiveness.ts";
-import { withRepairs } from "./free-code/repair.ts";
-import { writeFreeCode } from "./free-code/write.ts";
 import { enlist, freezeAndUnseal, pilot, register, sizingAsUnsealed } from "./freezing.ts";
 import { fitContract, fitSizing } from "./hours.ts";
-import { matchVariants } from "./matching.ts";
-import { firstTrials, Method, recipeOrFile } from "./methods.ts";
+import { matchFreeCode, timeMethods, tuneArms, writeCode } from "./ready-arms.ts";
 import { type Bench, clearCheckpoints, datasetNamed, runTrials } from "./trials.ts";
-import { type Cell, levelsOf, tune, withSeeds } from "./tuning.ts";
-
-/** What the items build up. It is rebuilt from the ledger on every run, which costs no trial twice. */
-interface Work {
-  study: Study;
-  contract: Contract;
-  bench: Bench;
-  methods: Map<string, Method>;
-  cells: Cell[];
-  seeds: number;
-  /** Whether the effectiveness check found an effect for the ablations to explain. */
-  explains: boolean;
-  /** As last measured. Whatever runs trials after that measures again. */
-  results?: Results;
-  /** Where the checks on the pilot send the study, with the data still sealed. */
-  back?: StageOutcome;
-}
+import { levelsOf, withSeeds } from "./tuning.ts";
+import type { Work } from "./work.ts";
 
 const WALK: Record<Item["category"], (work: Work, item: Item) => Promise<void>> = {
   async environment(work) {
@@ -135,71 +116,6 @@ function recordEnvironment({ study, bench: { protocol, executor }, methods }: Wo
     protocol: { name: protocol.name, hash: protocol.hash },
     overlays: overlays.length > 0 ? Object.fromEntries(overlays) : undefined,
   });
-}
-
-function adopt({ study, methods }: Work, arm: Arm, method: Method): void {
-  study.write(methodFile(arm.name), method.source);
-  methods.set(arm.name, method);
-}
-
-/** Arms differ a hundredfold in cost, so the time left means little until each has run. */
-async function timeMethods(work: Work): Promise<void> {
-  const { study, bench, contract } = work;
-  const plans = [];
-  for (const arm of contract.arms.filter((one) => !isFreeCode(one))) {
-    const method = await recipeOrFile(study, bench, contract, arm);
-    adopt(work, arm, method);
-    plans.push(...firstTrials(contract, arm, method));
-  }
-  await runTrials(
-    study,
-    bench,
-    "Timing the methods",
-    plans.toSorted((a, b) => a.dataset.localeCompare(b.dataset)),
-  );
-}
-
-async function writeCode(work: Work, arms: Arm[]): Promise<void> {
-  const { study, bench, contract, methods } = work;
-  for (const arm of arms) {
-    if (arm.method.kind !== "code" || methods.has(arm.name)) continue;
-    const { description } = arm.method;
-    const commission = { bench, contract, arm, description, others: methods };
-    const step = {
-      name: `code-${arm.name}`,
-      title: `Writing the code of ${arm.label}`,
-      output: Method,
-      run: (inner: Study) => writeFreeCode(inner, commission),
-    };
-    const budget = contract.budget.agent ?? AGENT_BUDGET;
-    const written = await study.step(step, { description, interface: bench.protocol.interface, budget });
-    adopt(work, arm, await withRepairs(study, commission, written));
-  }
-}
-
-/** A repair after unsealing earns the other arms nothing, or it would replace sealed scores that have been seen. */
-async function matchFreeCode({ study, bench, contract, methods }: Work): Promise<void> {
-  const events = beforeUnsealing(study.ledger.events());
-  const versions = contract.arms.filter(isFreeCode).map(({ name }) => versionsScored(events, name));
-  const extra = Math.max(0, ...versions) - 1;
-  if (extra < 1) return;
-  for (const arm of contract.arms.filter((one) => !isFreeCode(one) && one.shownAs !== "dummy")) {
-    const method = methods.get(arm.name);
-    if (method) methods.set(arm.name, await matchVariants(study, bench, contract, arm, method, extra));
-  }
-}
-
-async function tuneArms(
-  { study, bench, contract, methods }: Work,
-  arms: Arm[],
-  datasets = contract.datasets.map(({ name }) => name),
-): Promise<Cell[]> {
-  const cells: Cell[] = [];
-  for (const arm of arms) {
-    const method = methods.get(arm.name);
-    if (method) cells.push(...(await tune(study, bench, contract, arm, method, datasets)));
-  }
-  return cells;
 }
 
 /** A study's running time is brought up to date by a commit. */
