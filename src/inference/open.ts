@@ -10,7 +10,7 @@ import { LlamaBackend } from "./llama.ts";
 import type { Model } from "./model.ts";
 import { OnnxBackend } from "./onnx/backend.ts";
 
-/** Pulls a local model if need be, or checks that the server answers. Weights load on the first `ask`. */
+/** Pulls a local model if need be, or checks that the server answers. Weights load on first use. */
 export async function openModel(ctx: Context): Promise<Model> {
   const server = ApiServer.from(ctx.settings);
   if (server) return validatingModel(await openApi(ctx, server));
