@@ -42,6 +42,17 @@ export function database(home: string): BunSQLiteDatabase {
   return db;
 }
 
+/** For a query that is polled: building and preparing it costs many times what running it does. */
+export function prepared<Query>(prepare: (db: BunSQLiteDatabase) => Query): (home: string) => Query {
+  const queries = new WeakMap<BunSQLiteDatabase, Query>();
+  return (home) => {
+    const db = database(home);
+    const query = queries.get(db) ?? prepare(db);
+    queries.set(db, query);
+    return query;
+  };
+}
+
 function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
 }

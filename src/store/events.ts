@@ -1,8 +1,8 @@
-import { and, asc, count, desc, eq, gt, max } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, max, sql } from "drizzle-orm";
 import type { StageName } from "../evidence/finding.ts";
 import type { Progress } from "../platform/context.ts";
 import type { Ending } from "./course.ts";
-import { database } from "./database.ts";
+import { database, prepared } from "./database.ts";
 import { events } from "./schema.ts";
 import type { StudyRecord } from "./study-record.ts";
 
@@ -31,18 +31,28 @@ export function eventsAfter(home: string, study: string, number: number): Stored
   return database(home).select().from(events).where(later).orderBy(asc(events.number)).all();
 }
 
+const newer = prepared((db) =>
+  db
+    .select()
+    .from(events)
+    .where(gt(events.number, sql.placeholder("number")))
+    .orderBy(asc(events.number))
+    .prepare(),
+);
+const newest = prepared((db) =>
+  db
+    .select({ last: max(events.number) })
+    .from(events)
+    .prepare(),
+);
+
 /** Of all studies. */
 export function allEventsAfter(home: string, number: number): StoredEvent[] {
-  return database(home).select().from(events).where(gt(events.number, number)).orderBy(asc(events.number)).all();
+  return newer(home).all({ number });
 }
 
 export function lastNumber(home: string): number {
-  return (
-    database(home)
-      .select({ last: max(events.number) })
-      .from(events)
-      .get()?.last ?? 0
-  );
+  return newest(home).get()?.last ?? 0;
 }
 
 /** Newest first. */

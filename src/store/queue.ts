@@ -1,7 +1,7 @@
-import { and, asc, eq } from "drizzle-orm";
+import { and, asc, eq, sql } from "drizzle-orm";
 import type { Finding } from "../evidence/finding.ts";
 import type { StudySettings } from "./course.ts";
-import { database } from "./database.ts";
+import { database, prepared } from "./database.ts";
 import { addEvent, type Ended } from "./events.ts";
 import { queue } from "./schema.ts";
 import type { StudyRecord } from "./study-record.ts";
@@ -42,12 +42,21 @@ export function enqueue(home: string, study: string, order: Order): void {
   database(home).insert(queue).values({ study, order }).onConflictDoUpdate(update).run();
 }
 
+const allPlaces = prepared((db) => db.select().from(queue).orderBy(asc(queue.position)).prepare());
+const onePlace = prepared((db) =>
+  db
+    .select()
+    .from(queue)
+    .where(eq(queue.study, sql.placeholder("study")))
+    .prepare(),
+);
+
 export function places(home: string): Place[] {
-  return database(home).select().from(queue).orderBy(asc(queue.position)).all();
+  return allPlaces(home).all();
 }
 
 export function placeOf(home: string, study: string): Place | undefined {
-  return database(home).select().from(queue).where(eq(queue.study, study)).get();
+  return onePlace(home).get({ study });
 }
 
 /** Undefined when it was taken off the queue in the meantime. */
