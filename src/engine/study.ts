@@ -53,7 +53,8 @@ export function studyFor(run: Run, stage: StageName, steps: string[] = [], attem
     },
     write(file, content) {
       run.requireOpen();
-      writeAtomic(inside(path, file), content);
+      const full = inside(path, file);
+      if (!existsSync(full) || !readFileSync(full).equals(Buffer.from(content))) writeAtomic(full, content);
     },
     unseal(sealedHashes) {
       run.requireOpen();

@@ -11,6 +11,8 @@ const NEVER = new AbortController().signal;
 class Press {
   private holders = 0;
   private worker: WorkerProcess<PressCalls> | undefined;
+  /** A review that changes nothing asks for the same paper again. */
+  private last: { document: string; rendering: Rendering } | undefined;
   private readonly inTurn = serially();
 
   get held(): boolean {
@@ -28,14 +30,22 @@ class Press {
     };
   }
 
-  /** Starts the worker, which then loads its libraries while the paper is composed. */
+  /** Has the worker start and rehearse while the paper is composed. Whatever goes wrong, `set` meets again. */
   warm(): void {
-    if (this.held) this.worker ??= new WorkerProcess("press", {});
+    if (!this.held || this.worker) return;
+    const worker = new WorkerProcess<PressCalls>("press", {});
+    this.worker = worker;
+    this.inTurn(() => worker.call("rehearse", null, NEVER)).catch(() => {});
   }
 
   async set(document: Document): Promise<Rendering> {
+    const text = JSON.stringify(document);
+    if (this.last?.document === text) return this.last.rendering;
     const answer = await this.inTurn(() => this.ask(document));
-    if ("files" in answer) return answer;
+    if ("files" in answer) {
+      this.last = { document: text, rendering: answer };
+      return answer;
+    }
     const { message, remedy, element } = answer;
     const cause = remedy === undefined ? new Error(message) : new Failure(message, remedy);
     throw element ? new Unsettable(element, cause) : cause;
@@ -57,6 +67,7 @@ class Press {
   }
 
   private async stop(): Promise<void> {
+    this.last = undefined;
     await this.worker?.close();
     this.worker = undefined;
   }

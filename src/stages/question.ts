@@ -17,6 +17,7 @@ import { isFrozen, keepProtocol } from "./protocol/keep.ts";
 import { mayWriteProtocol, problemsFor, unreadData } from "./protocol/measurable.ts";
 import { writeProtocol } from "./protocol/write.ts";
 import type { StageOutcome, Step, Study } from "./study.ts";
+import { warmSummariser } from "./survey/warm.ts";
 import { Unworkable } from "./unworkable.ts";
 
 const Framing = z.discriminatedUnion("testable", [
@@ -33,6 +34,8 @@ const frame: Step<Scope & { topic: string }, Framing> = {
   output: Framing,
   async run(study, { topic, protocol, datasets }) {
     const mind = { abilities: abilitiesOf(study), ask: study.ask };
+    // A model that can judge is needed here and now.
+    if (!mind.abilities.judge) warmSummariser(study);
     const framing = await frameTopic(study, { topic, protocol, task: datasets[0]?.task, ...mind });
     return framing.testable ? { testable: true, question: framing.question } : framing;
   },

@@ -22,6 +22,10 @@ test("a held press gives the same bytes and the same blame, outlives its worker,
     for (const pid of workers()) process.kill(pid, "SIGKILL");
     expect(await typeset(sound)).toEqual(rendering);
     expect(workers()).toHaveLength(1);
+    expect(await typeset(sound)).toEqual(rendering);
+    expect((await typeset(emptyDocument({ opening: [paragraph(3)] }))).files["paper.md"]).not.toEqual(
+      rendering.files["paper.md"],
+    );
   }
   expect(workers()).toEqual([]);
 });

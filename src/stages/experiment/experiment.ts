@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { analyse } from "../../evidence/analyse.ts";
 import type { Arm, Contract, Item } from "../../evidence/contract.ts";
 import { primaryContrasts } from "../../evidence/grid.ts";
 import type { Sizing } from "../../evidence/ledger.ts";
 import type { Results } from "../../evidence/results.ts";
 import { findProtocol } from "../../lab/protocols.ts";
+import { press } from "../../paper/press.ts";
 import { Failure } from "../../platform/errors.ts";
 import { hashOf } from "../../platform/hash.ts";
 import { FILES, writeJson } from "../artifacts.ts";
 import { examineTrials } from "../checks/examine.ts";
 import { availableDatasets } from "../datasets.ts";
-import { lastOf } from "../ledger.ts";
+import { lastOf, resultsOf } from "../ledger.ts";
 import { isFreeCode } from "../planning/arms.ts";
 import { readContract } from "../planning/planning.ts";
 import type { StageOutcome, Study } from "../study.ts";
@@ -63,6 +63,7 @@ const WALK: Record<Item["category"], (work: Work, item: Item) => Promise<void>> 
       "Running the grid",
       contract.arms.filter(({ role }) => role !== "ablation"),
     );
+    if (contract.arms.every(({ role }) => role !== "ablation")) await endTrials(work);
   },
 
   async effectiveness(work) {
@@ -99,10 +100,16 @@ export async function experiment(sentBack: Study): Promise<StageOutcome> {
     if (work.back) return work.back;
     await commit(work, `item-${item.id}`, `Done: ${item.title}`);
   }
-  await bench.executor.rest?.();
+  await endTrials(work);
   clearCheckpoints(study);
   const results = work.results ?? measure(work);
   return examineTrials(study, work.contract, results) ?? { next: "done", verdict: results.verdict };
+}
+
+/** The typesetter may have the memory that the trials held, and no sooner. */
+async function endTrials({ bench }: Work): Promise<void> {
+  await bench.executor.rest?.();
+  press.warm();
 }
 
 function armsOf({ contract }: Work, item: Item): Arm[] {
@@ -130,7 +137,7 @@ async function runSealed({ study, bench, cells, seeds }: Work, label: string, ar
 }
 
 function measure(work: Work): Results {
-  work.results = analyse(work.contract, [...work.study.ledger.events()]);
+  work.results = resultsOf(work.study, work.contract);
   writeJson(work.study, FILES.results, work.results);
   return work.results;
 }

@@ -6,6 +6,7 @@ import { chooseDatasets } from "../datasets.ts";
 import type { StageOutcome, Study } from "../study.ts";
 import { printSurvey } from "../survey/report.ts";
 import { Survey, surveyLiterature } from "../survey/survey.ts";
+import { warmSummariser } from "../survey/warm.ts";
 import type { Brief } from "./brief.ts";
 import { armsWith } from "./direction.ts";
 import { proposeDirections } from "./directions.ts";
@@ -30,8 +31,7 @@ export async function ideate(study: Study): Promise<StageOutcome> {
     return { next: "done" };
   }
 
-  // The model loads while the data is split and the library searched. Its first call meets any failure again.
-  if (study.read(FILES.survey) === undefined) study.contextOf("summariser").catch(() => {});
+  if (study.read(FILES.survey) === undefined) warmSummariser(study);
   const data = await study.step(chooseDatasets, { protocol: question.protocol, condition: question.condition });
   const rounds = study.sentBack("ideation");
   const comments = rounds.filter((round) => !isFallBack(round)).flat();

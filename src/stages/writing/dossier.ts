@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { analyse } from "../../evidence/analyse.ts";
 import type { Event } from "../../evidence/ledger.ts";
 import type { Reference } from "../../evidence/reference.ts";
 import type { Protocol } from "../../lab/protocol.ts";
@@ -9,6 +8,7 @@ import type { StudyRecord } from "../../store/study-record.ts";
 import { FILES, readJson } from "../artifacts.ts";
 import { Drafting } from "../ideation/draft.ts";
 import { type Proposal, readProposal } from "../ideation/proposal.ts";
+import { resultsOf } from "../ledger.ts";
 import { readContract } from "../planning/planning.ts";
 import type { Study } from "../study.ts";
 import { referenceOf } from "../survey/passages.ts";
@@ -45,7 +45,7 @@ export function openDossier(study: Study): Dossier {
   const contract = readContract(study);
   const protocol = findProtocol(study.settings, contract.question.protocol);
   const events = study.ledger.events();
-  const evidence = new Evidence(contract, analyse(contract, [...events]), protocol.wording);
+  const evidence = new Evidence(contract, resultsOf(study, contract), protocol.wording);
   const modelled = study.record.request.kind === "topic";
   const survey = modelled ? readJson(study, FILES.survey, Survey) : null;
   const sources = new Map<string, Reference | undefined>(

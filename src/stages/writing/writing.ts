@@ -1,5 +1,4 @@
 import type { Document } from "../../paper/document.ts";
-import { press } from "../../paper/press.ts";
 import { hashOf } from "../../platform/hash.ts";
 import { abilitiesOf, FILES, readJson, writeJson } from "../artifacts.ts";
 import { freeProse } from "../checks/prose.ts";
@@ -24,7 +23,6 @@ import { setPaper, writeRendering } from "./typesetting.ts";
 
 export async function write(sentBack: Study): Promise<StageOutcome> {
   const study = sentBack.atAttempt(0);
-  press.warm();
   const dossier = { ...openDossier(study), edits: NO_EDITS };
   const { evidence, protocol, proposal } = dossier;
   const paragraphs = results(dossier, []).entries.flatMap(({ block }) =>
