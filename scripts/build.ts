@@ -28,9 +28,9 @@ function writePacks(folder: string, flavour: Flavour): void {
   for (const [name, packName] of Object.entries(NATIVE_PACKS)) write(packName, nativePack(name, flavour));
 }
 
-async function compile(packs: string, outfile: string): Promise<void> {
+async function compile(entry: string, packs: string, outfile: string): Promise<void> {
   await Bun.build({
-    entrypoints: [join(root, "src/main.ts")],
+    entrypoints: [entry],
     format: "esm",
     splitting: true,
     // It adds a tenth to the file, and takes a third off the start.
@@ -48,20 +48,25 @@ async function compile(packs: string, outfile: string): Promise<void> {
   });
 }
 
-const { flavour, outfile } = new Command("bun run build")
+const { flavour, outfile, entry } = new Command("bun run build")
   .addOption(
     new Option("--flavour <name>", "the builds of llama.cpp to pack").choices(Object.keys(FLAVOURS)).default("cpu"),
   )
   .option("--outfile <path>", "where to write the executable", "dist/research")
+  .option(
+    "--entry <path>",
+    "another program to compile in the same way, such as a benchmark",
+    join(root, "src/main.ts"),
+  )
   .parse()
-  .opts<{ flavour: Flavour; outfile: string }>();
+  .opts<{ flavour: Flavour; outfile: string; entry: string }>();
 
 // Built beside its destination and renamed, so that a running copy is not disturbed.
 mkdirSync(dirname(outfile), { recursive: true });
 const draft = mkdtempSync(`${resolve(outfile)}.part-`);
 try {
   writePacks(join(draft, "packs"), flavour);
-  await compile(join(draft, "packs"), join(draft, "research"));
+  await compile(entry, join(draft, "packs"), join(draft, "research"));
   renameSync(join(draft, "research"), outfile);
 } finally {
   rmSync(draft, { recursive: true, force: true });

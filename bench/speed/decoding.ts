@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mean } from "../../src/evidence/distributions.ts";
 import type { Call } from "../../src/inference/backend.ts";
 import { ChatFormat } from "../../src/inference/chat-format.ts";
 import { grammarOf } from "../../src/inference/grammar.ts";
@@ -8,11 +9,13 @@ import { describeShape, shapeOf } from "../../src/inference/shape.ts";
 import peer from "../../src/stages/ideation/peer.md" with { type: "text" };
 import setting from "../../src/stages/ideation/setting.md" with { type: "text" };
 import { hasLlamaServer, serveLlama } from "../../test/support/llama-server.ts";
-import { median, timed } from "./measure.ts";
+import { timed } from "./measure.ts";
 import type { Part, Row } from "./row.ts";
 import { homeWithModel } from "./test-model.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 20;
+/** llama-server takes as long as the other two together, so it runs in one of this many rounds. */
+const SERVER_EVERY = 4;
 const REPLY_TOKENS = 64;
 /** The last contestant's threads spin on for a while. */
 const SETTLE_MS = 500;
@@ -97,13 +100,16 @@ export const decoding: Part = async () => {
 
 type Kind = "prompt" | "reply";
 
-/** Median tokens per second. A first line that differs keeps each round's prompt out of the caches. */
+/** Tokens per second over all rounds, in which the order alternates. A first line that differs keeps each round's prompt out of the caches. */
 async function race(contestants: Record<string, Contestant>, count: (content: string) => number) {
   const samples: ({ name: string } & Record<Kind, number>)[] = [];
   for (const answer of Object.values(contestants)) await answer("Warm up.", 4);
   for (let round = 0; round < ROUNDS; round++) {
     const content = `${round}.\n${peer}\n${setting}\nReply with JSON only, in this form:\n${describeShape(shape)}`;
-    for (const [name, answer] of Object.entries(contestants)) {
+    const running = Object.entries(contestants).filter(
+      ([name]) => name !== "llama-server" || round % SERVER_EVERY === 0,
+    );
+    for (const [name, answer] of round % 2 ? running.toReversed() : running) {
       await Bun.sleep(SETTLE_MS);
       const prompt = count(content) / (await timed(() => answer(content, 2))).seconds;
       const { seconds, result: tokens } = await timed(() => answer(content, REPLY_TOKENS));
@@ -112,5 +118,5 @@ async function race(contestants: Record<string, Contestant>, count: (content: st
     }
   }
   return (name: string, kind: Kind): number =>
-    median(samples.flatMap((sample) => (sample.name === name ? sample[kind] : [])));
+    1 / mean(samples.flatMap((sample) => (sample.name === name ? 1 / sample[kind] : [])));
 }

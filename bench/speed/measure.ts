@@ -32,9 +32,12 @@ export function temporaryHome(flags: Partial<Settings> = {}): Context & Disposab
 }
 
 /** Built afresh, so that a figure is that of today's source. */
-export function buildExecutable(folder: string): string {
+export function buildExecutable(folder: string, ...options: string[]): string {
   const executable = join(folder, "research");
-  runToEnd([process.execPath, join(import.meta.dir, "../../scripts/build.ts"), "--outfile", executable], folder);
+  runToEnd(
+    [process.execPath, join(import.meta.dir, "../../scripts/build.ts"), "--outfile", executable, ...options],
+    folder,
+  );
   return executable;
 }
 

@@ -1,87 +1,42 @@
-import { attend } from "../../src/engine/attend.ts";
-import { createStudy } from "../../src/engine/create.ts";
-import type { Engine } from "../../src/engine/engine.ts";
-import { orderFor } from "../../src/engine/order.ts";
-import { preflight } from "../../src/engine/preflight.ts";
-import { engine } from "../../src/engine/product.ts";
-import { validatingModel } from "../../src/inference/ask.ts";
-import type { Call } from "../../src/inference/backend.ts";
-import { chooseModel } from "../../src/inference/choose.ts";
-import { LlamaBackend } from "../../src/inference/llama.ts";
-import { timed } from "./measure.ts";
+import { join } from "node:path";
+import { buildExecutable, median, runToEnd } from "./measure.ts";
 import { replay } from "./replay.ts";
 import type { Part, Row } from "./row.ts";
 import { homeWithModel } from "./test-model.ts";
+import type { Watched } from "./watched-study.ts";
 
-const TOPIC = "Does oversampling hurt probability calibration on imbalanced data?";
 const TARGET = 0.03;
+const ROUNDS = 3;
 
-/** The time in which at least one piece of work was under way. */
-class Busy {
-  seconds = 0;
-  private open = 0;
-  private since = 0;
-
-  async during<T>(work: () => Promise<T>): Promise<T> {
-    if (this.open++ === 0) this.since = performance.now();
-    try {
-      return await work();
-    } finally {
-      if (--this.open === 0) this.seconds += (performance.now() - this.since) / 1000;
-    }
-  }
-}
-
-/** A real study: where its time goes, and then its calls again, with and without what speeds them. */
+/** A real study, each time in a new home: where its time goes, and then its calls again, with and without what speeds them. */
 export const study: Part = async () => {
   using lab = await homeWithModel();
-  const { ctx, info, path } = lab;
-  const [model, trials, either] = [new Busy(), new Busy(), new Busy()];
-  const during = <T>(busy: Busy, work: () => Promise<T>) => either.during(() => busy.during(work));
-  const calls: Call[] = [];
-  const loading = { began: Number.NaN, ended: Number.NaN, firstCall: Number.NaN };
-  const watched: Engine = {
-    ...engine,
-    async openModel(opening) {
-      const backend = new LlamaBackend(opening, info, path);
-      return validatingModel({
-        info,
-        close: () => backend.close(),
-        async contextSize(signal) {
-          loading.began ||= performance.now();
-          const size = await during(model, () => backend.contextSize(signal));
-          loading.ended ||= performance.now();
-          return size;
-        },
-        complete(call, ...rest) {
-          calls.push(call);
-          loading.firstCall ||= performance.now();
-          return during(model, () => backend.complete(call, ...rest));
-        },
-      });
-    },
-    async openExecutor(...given) {
-      const executor = await engine.openExecutor(...given);
-      return { ...executor, run: (job, signal) => during(trials, () => executor.run(job, signal)) };
-    },
-  };
-
-  const request = { kind: "topic" as const, topic: TOPIC, datasets: [], gates: [] };
-  const order = orderFor(ctx.settings, await preflight(ctx, request, { choice: await chooseModel(ctx) }));
-  const { seconds: whole } = await timed(async () => {
-    const id = await createStudy(ctx.settings, { topic: TOPIC, request }, order);
-    const { state, ending } = await attend(ctx, watched, id, order);
-    if (state !== "finished") throw new Error(`The study did not finish: ${ending?.cause}`);
+  const { home, cores } = lab.ctx.settings;
+  const executable = buildExecutable(home, "--entry", join(import.meta.dir, "watched-main.ts"));
+  const file = join(home, "watched.json");
+  const runs: Watched[] = [];
+  while (runs.length < ROUNDS) {
+    runToEnd([executable, "__watch", file], home);
+    runs.push(await Bun.file(file).json());
+  }
+  const sharesOf = (part: Exclude<keyof Watched, "calls">): number[] => runs.map((run) => run[part] / run.whole);
+  const row = (what: string, part: Exclude<keyof Watched, "calls">): Row => ({
+    what,
+    ours: median(runs.map((run) => run[part])),
+    baseline: median(runs.map(({ whole }) => whole)),
+    unit: "s",
+    against: "the study",
+    ratio: median(sharesOf(part)),
+    target: "",
+    met: null,
   });
-  const share = (what: string, ours: number): Row => {
-    return { what, ours, baseline: whole, unit: "s", against: "the study", ratio: ours / whole, target: "", met: null };
-  };
-  const own = whole - either.seconds;
+  const each = sharesOf("own").map((share) => `${(100 * share).toFixed(1)}%`);
+  const own = row(`The harness's own time (${each.join(", ")})`, "own");
   return [
-    share("The model's time", model.seconds),
-    share("The trials' time", trials.seconds),
-    { ...share("The harness's own time", own), target: `under ${TARGET}`, met: own < TARGET * whole },
-    share("Its work while the model loads", (Math.min(loading.ended, loading.firstCall) - loading.began) / 1000),
-    ...(await replay(calls, path, ctx.settings.cores)),
+    row("The model's time", "model"),
+    row("The trials' time", "trials"),
+    { ...own, target: `under ${TARGET}`, met: own.ratio < TARGET },
+    row("Its work while the model loads", "besideLoading"),
+    ...(await replay(runs[0]?.calls ?? [], lab.path, cores)),
   ];
 };
