@@ -4,8 +4,10 @@ import { removeWorks } from "../../src/library/remove.ts";
 import { embedLibrary } from "../../src/library/search/embedding.ts";
 import { fuse, holdPlaces } from "../../src/library/search/fuse.ts";
 import { dot, scoreSigns, toBytes, toSigns, toUnit } from "../../src/library/search/quantise.ts";
+import { warmSearch } from "../../src/library/search/search.ts";
 import { Failure } from "../../src/platform/errors.ts";
-import { failureOf } from "../inference/support.ts";
+import { failureOf, until } from "../inference/support.ts";
+import { childrenRunning } from "../support/children.ts";
 import { temporaryFolder } from "../support/context.ts";
 import { seeded } from "../support/seeded.ts";
 import { fillers, type Sample, sampleLibrary, withEmbedder } from "./search-support.ts";
@@ -164,5 +166,34 @@ describe("arithmetic", () => {
     expect(dot(toUnit(toBytes(vector)), vector)).toBeCloseTo(1, 4);
     const positive = vector.map((value) => Number(value > 0));
     expect(scoreSigns(query, toSigns(vector), 1)[0]).toBeCloseTo(dot(query, positive), 4);
+  });
+});
+
+describe("a warmed search", () => {
+  const workers = () => childrenRunning("__worker\0embed");
+
+  withEmbedder("uses the worker that is waiting", async () => {
+    await using lab = sampleLibrary();
+    await lab.add(cars, bread);
+    await embedLibrary(lab.ctx, lab.library);
+    await using _warm = warmSearch(lab.ctx);
+    await until(() => workers().length > 0);
+    const waiting = workers();
+    expect((await lab.keys("automobile maintenance"))[0]).toBe("cars");
+    expect(workers()).toEqual(waiting);
+  });
+
+  withEmbedder("leaves no worker if nothing was searched", async () => {
+    await using lab = sampleLibrary();
+    {
+      await using _warm = warmSearch(lab.ctx);
+      await until(() => workers().length > 0);
+    }
+    expect(workers()).toEqual([]);
+  });
+
+  test("does not download the embedder", async () => {
+    await using lab = sampleLibrary({ cache: temporaryFolder() });
+    expect(warmSearch(lab.ctx)).toBeUndefined();
   });
 });

@@ -1,6 +1,7 @@
 import { embedderDownloadBytes, openEmbedder, type TextEmbedder } from "../../inference/embedder.ts";
 import type { Context } from "../../platform/context.ts";
 import { Failure } from "../../platform/errors.ts";
+import type { Settings } from "../../platform/settings.ts";
 import type { Library } from "../library.ts";
 import { keywordsOf } from "../query.ts";
 import type { Work } from "../work.ts";
@@ -35,6 +36,28 @@ export function openSearch(ctx: Context, library: Library): Search {
   return new HybridSearch(ctx, library);
 }
 
+const warmed = new WeakMap<Settings, Promise<TextEmbedder>>();
+
+/** Loads the embedder for the searches under these settings, which meet any failure again. It downloads nothing. */
+export function warmSearch(ctx: Context): AsyncDisposable | undefined {
+  if (embedderDownloadBytes(ctx.settings) > 0) return undefined;
+  const opening = openEmbedder(ctx);
+  warmed.set(ctx.settings, opening);
+  opening.then((embedder) => embedder.embedUncached([])).catch(() => {});
+  return {
+    [Symbol.asyncDispose]() {
+      warmed.delete(ctx.settings);
+      return closeIfOpened(opening);
+    },
+  };
+}
+
+/** Whoever opened it has had the error. */
+async function closeIfOpened(opening: Promise<TextEmbedder> | undefined): Promise<void> {
+  const embedder = await opening?.catch(() => undefined);
+  await embedder?.close();
+}
+
 class HybridSearch implements Search {
   private readonly index = new VectorIndex();
   private readonly said = new Set<string>();
@@ -62,10 +85,8 @@ class HybridSearch implements Search {
     return vectors.map((vector) => dot(target as Float32Array, vector));
   }
 
-  async close(): Promise<void> {
-    // Whoever opened it has had the error.
-    const embedder = await this.opening?.catch(() => undefined);
-    await embedder?.close();
+  close(): Promise<void> {
+    return closeIfOpened(this.opening);
   }
 
   private async rank(query: string, depth: number, rerank: boolean): Promise<number[]> {
@@ -93,7 +114,7 @@ class HybridSearch implements Search {
   }
 
   private embedder(): Promise<TextEmbedder> {
-    this.opening ??= openEmbedder(this.ctx);
+    this.opening ??= warmed.get(this.ctx.settings) ?? openEmbedder(this.ctx);
     return this.opening;
   }
 

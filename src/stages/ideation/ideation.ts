@@ -1,5 +1,6 @@
 import { Question } from "../../evidence/question.ts";
 import { findProtocol } from "../../lab/protocols.ts";
+import { warmSearch } from "../../library/search/search.ts";
 import { abilitiesOf, FILES, offer, readJson, writeJson } from "../artifacts.ts";
 import { keepAnswer } from "../checks/register.ts";
 import { chooseDatasets } from "../datasets.ts";
@@ -31,7 +32,9 @@ export async function ideate(study: Study): Promise<StageOutcome> {
     return { next: "done" };
   }
 
-  if (study.read(FILES.survey) === undefined) warmSummariser(study);
+  const unread = study.read(FILES.survey) === undefined;
+  if (unread) warmSummariser(study);
+  await using _search = unread ? warmSearch(study) : undefined;
   const data = await study.step(chooseDatasets, { protocol: question.protocol, condition: question.condition });
   const rounds = study.sentBack("ideation");
   const comments = rounds.filter((round) => !isFallBack(round)).flat();
