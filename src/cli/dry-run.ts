@@ -67,6 +67,7 @@ async function describe(
   const { topic, question, why, proposal, followUp } = entry;
   const protocol = findProtocol(cli.settings, question.protocol);
   const condition = conditionOf(protocol, question);
+  const asked = condition?.levels.find(({ name }) => name === question.level);
   const downloads = await missingDownloads(cli, { kind: "topic", protocol: protocol.name, datasets }, choice);
   const understood = {
     testable: true,
@@ -76,6 +77,7 @@ async function describe(
     metric: question.metric,
     arms: question.arms.map(describeArm),
     conditions: condition ? [condition.name] : [],
+    level: asked?.name,
     datasets:
       datasets.length > 0
         ? datasets.map(({ name }) => name)
@@ -100,6 +102,7 @@ async function describe(
     Metric: [understood.metric],
     Arms: [...understood.arms, "beside them, the standard baseline and a dummy"],
     Condition: [condition ? `${condition.name} (${levels})` : "none"],
+    Level: asked ? [`${asked.label}, for the main comparison`] : [],
     Data: [understood.datasets.join(", ")],
     Model: [understood.model],
     Downloads: downloads.length > 0 ? downloads.map(({ what, bytes }) => `${what} (${formatBytes(bytes)})`) : ["none"],

@@ -53,6 +53,8 @@ export const Question = z.object({
   form: Form,
   arms: z.array(QuestionArm).min(1),
   condition: z.string().nullable(),
+  /** The level of the condition that the topic states. It takes the place of the protocol's primary level. */
+  level: z.string().optional(),
   metric: z.string(),
   framedBy: z.enum(["names", "model", "person"]),
   origin: Origin.optional(),

@@ -3,6 +3,7 @@ import { partsOnlyIn } from "../evidence/recipe.ts";
 import { isTabular } from "../lab/protocol.ts";
 import { BadInput } from "../platform/errors.ts";
 import { armsOf } from "./arms.ts";
+import { levelAskedIn } from "./degree.ts";
 import { type Reading, recipeSubject, type Setting, type Subject } from "./reading.ts";
 import { impliedBy } from "./subjects.ts";
 import { sentenceOf } from "./wording.ts";
@@ -16,7 +17,8 @@ export function buildQuestion(topic: string, reading: Reading, framedBy: Questio
 
   const conditionName = reading.condition ?? implied("condition");
   const condition = conditionName ? defined(conditionName, protocol.conditions, "condition") : undefined;
-  if (!condition && (form === "tolerance" || form === "crossing")) {
+  const overLevels = form === "tolerance" || form === "crossing";
+  if (!condition && overLevels) {
     throw new BadInput(`The form ${form} needs a condition.`, "Name one, or choose another form.");
   }
   const metric = defined(
@@ -24,6 +26,7 @@ export function buildQuestion(topic: string, reading: Reading, framedBy: Questio
     protocol.metrics,
     "metric",
   );
+  const level = condition && !overLevels ? levelAskedIn(topic, condition) : undefined;
   const arms = armsOf(reading);
   const recipesIn = (role: string) => arms.flatMap((arm) => (arm.role === role ? arm.candidates : []));
   const sentence = sentenceOf(form, arms, {
@@ -41,6 +44,7 @@ export function buildQuestion(topic: string, reading: Reading, framedBy: Questio
     form,
     arms,
     condition: condition?.name ?? null,
+    ...(level && { level: level.name }),
     metric: metric.name,
     framedBy,
   };

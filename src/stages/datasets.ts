@@ -25,8 +25,10 @@ export async function availableDatasets(study: Study, protocol: Protocol): Promi
   return given.length > 0 ? given : builtInDatasets(study, protocol);
 }
 
-export function conditionOf(protocol: Protocol, question: Pick<Question, "condition">): Condition | null {
-  return protocol.conditions.find(({ name }) => name === question.condition) ?? null;
+export function conditionOf(protocol: Protocol, question: Pick<Question, "condition" | "level">): Condition | null {
+  const condition = protocol.conditions.find(({ name }) => name === question.condition);
+  const asked = condition?.levels.find(({ name }) => name === question.level);
+  return condition ? { ...condition, primary: asked?.name ?? condition.primary } : null;
 }
 
 /** The rule is fixed, and looks at no score. */
