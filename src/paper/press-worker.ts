@@ -4,8 +4,6 @@ import type { Document } from "./document.ts";
 import type { Element } from "./elements.ts";
 import { type Rendering, Unsettable } from "./rendering.ts";
 import { setHere } from "./set-here.ts";
-import rehearsal from "./templates/rehearsal.typ" with { type: "text" };
-import { Typesetter } from "./typesetter.ts";
 
 /** An error as plain data. With an element, the message is that of the cause. */
 export interface Refusal {
@@ -24,14 +22,7 @@ async function set(document: Document): Promise<Rendering | Refusal> {
   }
 }
 
-/** Typst loads its fonts, hyphenation and syntaxes on their first use. */
-async function rehearse(_: null): Promise<void> {
-  const typesetter = await Typesetter.open();
-  typesetter.ruler("");
-  typesetter.pdf(typesetter.compile(rehearsal, {}));
-}
-
-const calls = { set, rehearse };
+const calls = { set };
 export type PressCalls = typeof calls;
 
 export function serve(): Promise<never> {

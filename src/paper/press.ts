@@ -2,6 +2,7 @@ import { serially, WorkerFault, WorkerProcess } from "../inference/worker.ts";
 import { Failure } from "../platform/errors.ts";
 import type { Document } from "./document.ts";
 import type { PressCalls, Refusal } from "./press-worker.ts";
+import { REHEARSAL } from "./rehearsal.ts";
 import { type Rendering, Unsettable } from "./rendering.ts";
 
 /** A paper takes a second or two, so a study that is stopped waits for it. */
@@ -35,7 +36,7 @@ class Press {
     if (!this.held || this.worker) return;
     const worker = new WorkerProcess<PressCalls>("press", {});
     this.worker = worker;
-    this.inTurn(() => worker.call("rehearse", null, NEVER)).catch(() => {});
+    this.inTurn(() => worker.call("set", REHEARSAL, NEVER)).catch(() => {});
   }
 
   async set(document: Document): Promise<Rendering> {

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { press } from "../../src/paper/press.ts";
+import { REHEARSAL } from "../../src/paper/rehearsal.ts";
 import { typeset, Unsettable } from "../../src/paper/render.ts";
 import { childrenRunning } from "../support/children.ts";
 import { emptyDocument, fact, figure, intervals, paragraph } from "./sample.ts";
@@ -44,4 +45,15 @@ test("a press that was warmed uses that worker, and ends it even if nothing was 
     }
     expect(workers()).toEqual([]);
   }
+});
+
+test("the rehearsal can be set, and changes no byte of the paper after it", async () => {
+  const paper = emptyDocument({ opening: [paragraph(20), figure("sound", intervals(2, "difference"))] });
+  expect(Object.keys((await typeset(REHEARSAL)).files)).toContain("figures/figure-3.pdf");
+  const setAfter = async (first: () => void) => {
+    await using _ = press.hold();
+    first();
+    return await typeset(paper);
+  };
+  expect(await setAfter(() => press.warm())).toEqual(await setAfter(() => {}));
 });

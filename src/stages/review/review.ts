@@ -17,7 +17,7 @@ import { corrections, objections } from "./disclosure.ts";
 import { writeResponse } from "./letter.ts";
 import { judgementsOf, readFindings, readReviews, writeLines } from "./records.ts";
 import { reviewByModel, stillHolds } from "./reviewer.ts";
-import { recordProblems } from "./verify-record.ts";
+import { problemsGiven } from "./verify-record.ts";
 
 export async function review(study: Study): Promise<StageOutcome> {
   const dossier = openDossier(study);
@@ -62,7 +62,7 @@ export async function review(study: Study): Promise<StageOutcome> {
 }
 
 function requireConsistent(study: Study): void {
-  const problems = recordProblems((path) => study.read(path));
+  const problems = problemsGiven([...study.ledger.events()], (path) => study.read(path));
   if (problems.length === 0) return;
   throw new Failure(
     `The paper does not agree with its record:\n${problems.join("\n")}`,

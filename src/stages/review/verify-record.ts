@@ -75,10 +75,14 @@ function documentProblems(document: Document, facts: Facts, events: Event[]): st
 
 /** Recomputes the results from the ledger, and holds the stored results and the paper's document to them. */
 export function recordProblems(read: Read): string[] {
+  const { entries, problems } = parseLedger(read(FILES.ledger) ?? "");
+  const events = entries.map(({ event }) => event);
+  return problems.length > 0 ? problems.map((one) => `${FILES.ledger}: ${one}`) : problemsGiven(events, read);
+}
+
+/** For a running study, whose ledger was checked on opening and is held to its hash at every commit. */
+export function problemsGiven(events: Event[], read: Read): string[] {
   try {
-    const ledger = parseLedger(read(FILES.ledger) ?? "");
-    if (ledger.problems.length > 0) return ledger.problems.map((problem) => `${FILES.ledger}: ${problem}`);
-    const events = ledger.entries.map(({ event }) => event);
     const contract = load(read, FILES.contract, Contract);
     const results = analyse(contract, events);
     const facts = factsOf(contract, results);
