@@ -122,6 +122,14 @@ test("a ranking says when another arm leads at another level", () => {
   expect(claims).toContain("with high noise, elm had the best estimate (0.800, against 0.600 for oak)");
 });
 
+test("a lead too small to be of interest is no change of order", () => {
+  const roles = { elm: "proposed", oak: "proposed" } as const;
+  const oak = (level: string) => (level === "high" ? 0.799 : 0.9);
+  const { claims } = study("ranking", roles, ({ arm, level }) => (arm === "elm" ? 0.8 : oak(level)), NOISY);
+  expect(claims).toContain("oak (0.900) ranked first");
+  expect(claims).not.toContain("depends on the level");
+});
+
 test("how much gives the levels on either side of the crossing, or that none was reached", () => {
   const falling = (place: Place) =>
     place.arm === "elm" && place.level === "high" ? 0.6 : place.arm === "elm" ? 0.9 : 0.8;

@@ -47,19 +47,21 @@ export function rankingAnswer(evidence: Evidence): Answer {
   return { finding: phrase`${atLevel(evidence)}${finding}${heldFixed(evidence)}`, claims, quoted: [runnerUp] };
 }
 
-/** A ranking at one level need not hold at the next. This gives the hardest level at which another arm leads. */
+/** A ranking at one level need not hold at the next. This gives the hardest level at which another arm leads by an effect of interest. */
 export function otherLeaders(evidence: Evidence): Sentence[] {
   const { asked, levels, metric, results } = evidence;
   const [first] = asked;
   if (!results.ranking || !first) return [];
   const upsets = levels.flatMap((level) => {
-    const gain = (arm: Arm): number =>
-      gainOf(evidence.point(evidence.scorePath(arm, level))?.value ?? Number.NaN, metric);
+    const gain = (arm: Arm): number => {
+      const score = evidence.point(evidence.scorePath(arm, level))?.value ?? Number.NaN;
+      return gainOf(metric.scale === "log-ratio" ? Math.log(score) : score, metric);
+    };
     const best = asked.reduce((leader, arm) => (gain(arm) > gain(leader) ? arm : leader), first);
     const scores = phrase`${evidence.score(best, level)}, against ${evidence.score(first, level)} for ${first.label}`;
-    return best === first
-      ? []
-      : [phrase`with ${evidence.levelNamed(level).label}, ${best.label} had the best estimate (${scores})`];
+    return gain(best) - gain(first) >= metric.effect
+      ? [phrase`with ${evidence.levelNamed(level).label}, ${best.label} had the best estimate (${scores})`]
+      : [];
   });
   return upsets.length > 0 ? [say`The order depends on the level: ${upsets.at(-1)}.`] : [];
 }
