@@ -82,6 +82,16 @@ test("a pooled claim names the data set that goes the other way, and opposite ef
   );
 });
 
+test("a clear average that rests on one data set says so, and an even one does not", () => {
+  const oak = (one: number, two: number) => (place: Place) =>
+    place.arm === "elm" ? 0.6 : place.dataset === "one" ? one : two;
+  expect(study("effect", PAIR, oak(0.605, 0.9)).claims).toMatch(
+    /varied widely between data sets, from two \(\+0\.300, .* to one \(\+0\.005, /,
+  );
+  expect(study("effect", PAIR, oak(0.3, 0.595)).claims).toMatch(/varied widely between data sets, from one \(−0\.300/);
+  expect(study("effect", PAIR, oak(0.8, 0.9)).claims).not.toContain("varied widely");
+});
+
 test("a data set that is too small for an interval can still be the worst, and the figure names it", () => {
   const bare = contractOf("beat", PAIR, { metrics: [accuracy] });
   const contract = { ...bare, contrasts: contrastsFor("beat", bare.arms, null, bare.metrics) };

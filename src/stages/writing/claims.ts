@@ -1,6 +1,6 @@
 import type { Metric } from "../../evidence/measures.ts";
 import { gainOf } from "../../evidence/reading.ts";
-import type { ContrastResult, Estimate, Reading } from "../../evidence/results.ts";
+import type { ContrastResult, Estimate } from "../../evidence/results.ts";
 import type { Inline, Sentence } from "../../paper/document.ts";
 import type { Comparison, Evidence, Path } from "./evidence.ts";
 import { phrase, say, series, type Words } from "./sentence.ts";
@@ -154,15 +154,16 @@ export function claimsOn(evidence: Evidence, comparisons: Comparison[], tallied 
 export function rankedDatasets(
   evidence: Evidence,
   { result, path, metric }: Comparison,
-): { words: Words; reading: Reading }[] {
+): (Estimate & { words: Words })[] {
   return Object.entries(result.byDataset)
     .filter(([, { difference }]) => difference !== null)
     .toSorted(([, x], [, y]) => gainOf(x.difference ?? 0, metric) - gainOf(y.difference ?? 0, metric))
-    .map(([name, { reading, low }]) => {
+    .map(([name, result]) => {
       const own = [...path, "byDataset", name];
       const estimate = evidence.change([...own, "difference"], metric);
-      const interval = low === null ? "with no interval of its own" : phrase`interval ${bounds(evidence, own, metric)}`;
-      return { reading, words: phrase`${name} (${estimate}, ${interval})` };
+      const interval =
+        result.low === null ? "with no interval of its own" : phrase`interval ${bounds(evidence, own, metric)}`;
+      return { ...result, words: phrase`${name} (${estimate}, ${interval})` };
     });
 }
 
@@ -170,7 +171,7 @@ export function rankedDatasets(
 export function divergence(evidence: Evidence, comparison: Comparison | undefined): Sentence[] {
   if (!comparison || comparison.result.obstacle) return [];
   const { reading, small } = comparison.result;
-  if (!small && (reading === "better" || reading === "worse")) return [];
+  if (!small && (reading === "better" || reading === "worse")) return spread(evidence, comparison);
   const ranked = rankedDatasets(evidence, comparison);
   const worst = ranked.find((one) => one.reading === "worse");
   const best = ranked.findLast((one) => one.reading === "better");
@@ -178,4 +179,18 @@ export function divergence(evidence: Evidence, comparison: Comparison | undefine
   return [
     say`The average hides opposite effects: ${comparison.a.label} did better on ${best.words} and worse on ${worst.words}.`,
   ];
+}
+
+/** A clear average is no guide to any one data set if the intervals of two lie further apart than it lies from zero. */
+function spread(evidence: Evidence, comparison: Comparison): Sentence[] {
+  const { result, metric } = comparison;
+  const ranked = rankedDatasets(evidence, comparison);
+  const [worst, best] = [ranked[0], ranked.at(-1)];
+  if (!worst || !best || worst.low === null || worst.high === null || best.low === null || best.high === null)
+    return [];
+  const gap = Math.max(best.low - worst.high, worst.low - best.high);
+  if (gap < Math.max(metric.effect, Math.abs(result.difference ?? 0))) return [];
+  const [most, other] = result.reading === "better" ? [best, worst] : [worst, best];
+  const which = evidence.headline.length > 1 && `for ${comparison.a.label} against ${rival(comparison)}, `;
+  return [say`${which}the difference varied widely between data sets, from ${most.words} to ${other.words}.`];
 }
