@@ -8,14 +8,14 @@ import type { Executor, Job } from "../../src/lab/executor.ts";
 import { methodSource } from "../../src/lab/method-source.ts";
 import { openExecutorFor } from "../../src/lab/open-executor.ts";
 import { findProtocol } from "../../src/lab/protocols.ts";
-import { layerStatus } from "../../src/machine/layers.ts";
-import { hostPython } from "../../src/machine/python.ts";
+import { ensureLayer, layerStatus } from "../../src/machine/layers.ts";
+import { pythonArgv, pythonEnvironment } from "../../src/machine/python.ts";
 import { sha256 } from "../../src/platform/hash.ts";
 import type { Settings } from "../../src/platform/settings.ts";
 import { failureOf } from "../inference/support.ts";
 import { needsDownloads, temporaryFolder, testContext } from "../support/context.ts";
 import { type FakeRequest, serveFakeApi } from "../support/fake-api.ts";
-import { measure, never, SLOW } from "../support/trials.ts";
+import { measure, never, SLOW, withLayer as withBaseLayer } from "../support/trials.ts";
 
 const protocol = findProtocol(testContext().settings, "llm-evaluation");
 const ready = (settings: Settings) => layerStatus(settings, "llm").built && embedderDownloadBytes(settings) === 0;
@@ -96,15 +96,16 @@ def build(seed):
     return Method()
 `;
 
-test.each([
+withBaseLayer.each([
   "reads_one_answer",
   "seals_by_content",
   "leaves_groups_out",
   "generates_true_answers",
   "changes_only_the_wording",
-])("the trusted code %s", (name) => {
-  const env = { PYTHONPATH: protocol.folders.join(":"), PYTHONDONTWRITEBYTECODE: "1" };
-  const argv = [hostPython().executable, join(import.meta.dir, "question_checks.py"), name];
+])("the trusted code %s", async (name) => {
+  const { python, path } = await ensureLayer(testContext());
+  const env = pythonEnvironment(python, [...protocol.folders, path]);
+  const argv = pythonArgv(python, "-B", join(import.meta.dir, "question_checks.py"), name);
   const { stderr, exitCode } = Bun.spawnSync(argv, { env, cwd: temporaryFolder() });
   expect([stderr.toString(), exitCode]).toEqual(["", 0]);
 });
