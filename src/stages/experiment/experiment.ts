@@ -102,7 +102,7 @@ export async function experiment(sentBack: Study): Promise<StageOutcome> {
   }
   await endTrials(work);
   clearCheckpoints(study);
-  const results = work.results ?? measure(work);
+  const results = measure(work);
   return examineTrials(study, work.contract, results) ?? { next: "done", verdict: results.verdict };
 }
 
@@ -136,10 +136,10 @@ async function runSealed({ study, bench, cells, seeds }: Work, label: string, ar
   await runTrials(study, bench, label, withSeeds(byData, "sealed", seeds));
 }
 
-function measure(work: Work): Results {
-  work.results = resultsOf(work.study, work.contract);
-  writeJson(work.study, FILES.results, work.results);
-  return work.results;
+function measure({ study, contract }: Work): Results {
+  const results = resultsOf(study, contract);
+  writeJson(study, FILES.results, results);
+  return results;
 }
 
 /** The ledger is the journal of trials, so this step has nothing to do but be committed. */

@@ -1,5 +1,4 @@
 import type { Contract } from "../../evidence/contract.ts";
-import type { Results } from "../../evidence/results.ts";
 import type { StageOutcome, Study } from "../study.ts";
 import type { Method } from "./methods.ts";
 import type { Bench } from "./trials.ts";
@@ -15,8 +14,6 @@ export interface Work {
   seeds: number;
   /** Whether the effectiveness check found an effect for the ablations to explain. */
   explains: boolean;
-  /** As last measured. Whatever runs trials after that measures again. */
-  results?: Results;
   /** Where the checks on the pilot send the study, with the data still sealed. */
   back?: StageOutcome;
 }
