@@ -1,5 +1,6 @@
 import type { Arm } from "../../evidence/contract.ts";
 import { NONE } from "../../evidence/measures.ts";
+import { onScale } from "../../evidence/paired.ts";
 import { gainOf } from "../../evidence/reading.ts";
 import type { Inline, Sentence } from "../../paper/document.ts";
 import type { Answer } from "./answer.ts";
@@ -53,10 +54,8 @@ export function otherLeaders(evidence: Evidence): Sentence[] {
   const [first] = asked;
   if (!results.ranking || !first) return [];
   const upsets = levels.flatMap((level) => {
-    const gain = (arm: Arm): number => {
-      const score = evidence.point(evidence.scorePath(arm, level))?.value ?? Number.NaN;
-      return gainOf(metric.scale === "log-ratio" ? Math.log(score) : score, metric);
-    };
+    const gain = (arm: Arm): number =>
+      gainOf(onScale(evidence.point(evidence.scorePath(arm, level))?.value, metric.scale), metric);
     const best = asked.reduce((leader, arm) => (gain(arm) > gain(leader) ? arm : leader), first);
     const scores = phrase`${evidence.score(best, level)}, against ${evidence.score(first, level)} for ${first.label}`;
     return gain(best) - gain(first) >= metric.effect
