@@ -3,7 +3,6 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { type Param, Part } from "../evidence/part.ts";
 import { parseRecipe } from "../evidence/recipe.ts";
-import { sha256 } from "../platform/hash.ts";
 import { badManifest, checkedIn, readToml, validated } from "./manifest.ts";
 import type { Protocol } from "./protocol.ts";
 import { definedNames, moduleName } from "./python-source.ts";
@@ -13,30 +12,13 @@ const DOCSTRING = /^\s*"""[\s\S]*?"""/;
 // Made once, since zod compiles each new schema on its first use.
 const Manifest = Part.extend({ version: z.literal(1).optional() }).strict();
 
-type Parts = Pick<Protocol, "parts" | "modules">;
-type File = { path: string; text: string };
-
-/** A study loads its protocol dozens of times. The files are read each time, and parsed only if they are new. */
-const parsed = new Map<string, Parts>();
-const MOST_PARSED = 64;
-
 /** Reads `parts/*.py` of each folder. A file whose name starts with `_` is a helper, which parts may import. */
-export function loadParts(folders: string[]): Parts {
-  const files = folders
-    .flatMap(partFiles)
-    .map((path) => ({ path, text: readFileSync(path, "utf8").replaceAll("\r\n", "\n") }));
-  const key = sha256(JSON.stringify(files));
-  const parts = parsed.get(key) ?? parseParts(files);
-  if (parsed.size >= MOST_PARSED) parsed.clear();
-  parsed.set(key, parts);
-  return structuredClone(parts);
-}
-
-function parseParts(files: File[]): Parts {
+export function loadParts(folders: string[]): Pick<Protocol, "parts" | "modules"> {
   const paths = new Map<string, string>();
   const modules: Protocol["modules"] = {};
   const loaded: { part: Part; path: string }[] = [];
-  for (const { path, text } of files) {
+  for (const path of folders.flatMap(partFiles)) {
+    const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
     const module = moduleName(basename(path, ".py"));
     if (paths.has(module)) throw badManifest(path, `${paths.get(module)} has the same name.`);
     paths.set(module, path);

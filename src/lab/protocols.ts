@@ -7,7 +7,7 @@ import { parseRecipe } from "../evidence/recipe.ts";
 import { findNamed } from "../evidence/recipe-names.ts";
 import { assetPath } from "../platform/assets.ts";
 import { BadInput } from "../platform/errors.ts";
-import { hashOf } from "../platform/hash.ts";
+import { hashOf, sha256 } from "../platform/hash.ts";
 import type { Settings } from "../platform/settings.ts";
 import { badManifest, checkedIn, readToml, validated } from "./manifest.ts";
 import { loadParts } from "./parts.ts";
@@ -85,6 +85,10 @@ function readManifest<T>(path: string, schema: z.ZodType<T>): T {
   return validated(path, schema, readToml(path, readFileSync(path, "utf8")));
 }
 
+/** A study loads its protocol dozens of times. The files are hashed each time, and put together only if they are new. */
+const assembled = new Map<string, Protocol>();
+const MOST_ASSEMBLED = 64;
+
 function loadProtocol(name: string, roots: string[]): Protocol {
   const foldersOf = (folder: string) => roots.map((root) => join(root, folder)).filter(isFolder);
   const [own = "", ...additions] = foldersOf(name);
@@ -101,6 +105,21 @@ function loadProtocol(name: string, roots: string[]): Protocol {
   }
 
   const folders = [own, ...included, ...additions];
+  const files = folders.map((folder) => ({ folder, hashes: fileHashes(folder) }));
+  const key = sha256(JSON.stringify(files));
+  const protocol = assembled.get(key) ?? assemble(path, manifest, included, files);
+  if (assembled.size >= MOST_ASSEMBLED) assembled.clear();
+  assembled.set(key, protocol);
+  return structuredClone(protocol);
+}
+
+function assemble(
+  path: string,
+  manifest: z.infer<typeof StrictManifest>,
+  included: string[],
+  files: { folder: string; hashes: Record<string, string> }[],
+): Protocol {
+  const folders = files.map(({ folder }) => folder);
   const shared = included
     .map((folder) => join(folder, "shared.toml"))
     .filter((file) => existsSync(file))
@@ -116,7 +135,7 @@ function loadProtocol(name: string, roots: string[]): Protocol {
     ...checkedIn(path, () => joinFamilies(families, parts)),
     modules,
     folders,
-    hash: hashOf(folders.map((folder) => frozenHashes(folder) ?? withoutGuidelines(fileHashes(folder)))),
+    hash: hashOf(files.map(({ folder, hashes }) => frozenHashes(folder) ?? withoutGuidelines(hashes))),
   };
   checkNames(path, protocol);
   return protocol;
