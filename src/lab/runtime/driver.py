@@ -9,6 +9,7 @@ It knows no protocol. A protocol's folders hold two files for it:
 """
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -150,6 +151,8 @@ def main() -> None:
             answers.write(json.dumps(getattr(driver, verb)(argument), allow_nan=False) + "\n")
     finally:
         driver.close()
+        # Else Python spends a tenth of a second or more on collecting what the libraries made, only to exit.
+        gc.freeze()
 
 
 if __name__ == "__main__":

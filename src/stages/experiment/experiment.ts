@@ -30,7 +30,8 @@ const WALK: Record<Item["category"], (work: Work, item: Item) => Promise<void>> 
       throw new Failure(`The data set ${name} has changed since the plan was made.`, "Start a new study.");
     }
     recordEnvironment(work);
-    await timeMethods(work);
+    const needsModel = contract.arms.some(isFreeCode);
+    await Promise.all([timeMethods(work), needsModel ? undefined : study.restModel()]);
     await readClock(work, "timings");
     work.contract = await fitContract(study, bench, contract);
     bench.expectedTrials = expectedTrials(work.contract);
