@@ -7,7 +7,11 @@ export type Facts = Map<string, number | string | boolean | null>;
 
 /** Escapes as a JSON pointer does, since a data set's name may hold a slash. */
 export function factId(...segments: (string | number)[]): string {
-  return segments.map((segment) => String(segment).replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
+  return segments.map((segment) => escaped(String(segment))).join("/");
+}
+
+function escaped(segment: string): string {
+  return segment.includes("~") || segment.includes("/") ? segment.replaceAll("~", "~0").replaceAll("/", "~1") : segment;
 }
 
 /** Every leaf of the results and the contract by its path, the length of every list, each contrast reversed,
@@ -28,7 +32,7 @@ function collect(facts: Facts, id: string, value: unknown): void {
     return;
   }
   if (Array.isArray(value)) facts.set(`${id}/length`, value.length);
-  for (const [key, inner] of Object.entries(value ?? {})) collect(facts, `${id}/${factId(key)}`, inner);
+  for (const [key, inner] of Object.entries(value ?? {})) collect(facts, `${id}/${escaped(key)}`, inner);
 }
 
 /** The facts of one stored value, under `root`. */

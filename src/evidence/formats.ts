@@ -7,8 +7,12 @@ import { inWords } from "./words.ts";
 export type Format =
   "text" | "count" | "words" | `${"fixed" | "signed" | "figures" | "percent" | "change" | "growth"}:${number}`;
 
-function fixed(value: number, digits: number): string {
-  return Math.abs(value).toLocaleString("en-GB", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+/** By the number of decimals. To make one costs far more than to use it. */
+const printers: Intl.NumberFormat[] = [];
+
+export function magnitudeTo(value: number, digits: number): string {
+  printers[digits] ??= new Intl.NumberFormat("en-GB", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return printers[digits].format(Math.abs(value));
 }
 
 function signOf(value: number, plus: string): string {
@@ -28,19 +32,19 @@ export function formatFact(value: unknown, format: string): string | undefined {
       return inWords(value);
     case "count":
     case "fixed":
-      return signOf(value, "") + fixed(value, digits);
+      return signOf(value, "") + magnitudeTo(value, digits);
     case "signed":
-      return signOf(value, "+") + fixed(value, digits);
+      return signOf(value, "+") + magnitudeTo(value, digits);
     case "figures": {
       const magnitude = value === 0 ? 0 : Math.floor(Math.log10(Math.abs(value)));
-      return signOf(value, "") + fixed(value, Math.min(12, Math.max(0, digits - 1 - magnitude)));
+      return signOf(value, "") + magnitudeTo(value, Math.min(12, Math.max(0, digits - 1 - magnitude)));
     }
     case "percent":
-      return `${signOf(value, "")}${fixed(value * 100, digits)}%`;
+      return `${signOf(value, "")}${magnitudeTo(value * 100, digits)}%`;
     case "change":
-      return `${signOf(value, "+")}${fixed(Math.expm1(value) * 100, digits)}%`;
+      return `${signOf(value, "+")}${magnitudeTo(Math.expm1(value) * 100, digits)}%`;
     case "growth":
-      return `${signOf(value, "")}${fixed(Math.expm1(value) * 100, digits)}%`;
+      return `${signOf(value, "")}${magnitudeTo(Math.expm1(value) * 100, digits)}%`;
     default:
       return undefined;
   }

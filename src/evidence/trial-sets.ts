@@ -33,33 +33,43 @@ export function isUnder(set: string, name: string): boolean {
   return set.startsWith(name) && (set.length === name.length || set[name.length] === "/");
 }
 
+/** The sets that each name stands for. */
+export type SetIndex = Map<string, string[]>;
+
+export function indexSets(sets: TrialSets): SetIndex {
+  const pairs = Object.keys(sets).flatMap((set) => namesOver(set).map((name) => ({ name, set })));
+  return new Map([...Map.groupBy(pairs, ({ name }) => name)].map(([name, all]) => [name, all.map(({ set }) => set)]));
+}
+
+/** The widest first, and its own last. */
+function namesOver(set: string): string[] {
+  return set.split("/").map((_, index, path) => path.slice(0, index + 1).join("/"));
+}
+
+export function setsUnder(names: string[], index: SetIndex): Set<string> {
+  return new Set([...new Set(names)].flatMap((name) => index.get(name) ?? []));
+}
+
 /** The names of the sets that these facts are computed from, with none that another covers. The contract's facts have none. */
-export function trialsBehind(facts: string[], contract: Contract, results: Results, sets: TrialSets): string[] {
-  const all = Object.keys(sets);
-  const wanted = new Set(facts.flatMap((fact) => sourcesOf(fact, contract, results, all)));
-  const behind = new Set([...wanted].flatMap((name) => all.filter((set) => isUnder(set, name))));
-  const whole = new Map<string, boolean>();
-  const isWhole = (name: string): boolean => {
-    if (!whole.has(name))
-      whole.set(
-        name,
-        all.every((set) => !isUnder(set, name) || behind.has(set)),
-      );
-    return whole.get(name) === true;
-  };
-  const widest = (set: string): string =>
-    set
-      .split("/")
-      .map((_, index, path) => path.slice(0, index + 1).join("/"))
-      .find(isWhole) ?? set;
-  return [...new Set([...behind].map(widest))].sort();
+export function trialsBehind(facts: string[], contract: Contract, results: Results, index: SetIndex): string[] {
+  const behind = setsUnder(
+    facts.flatMap((fact) => sourcesOf(fact, contract, results, index)),
+    index,
+  );
+  const isWhole = (name: string): boolean => index.get(name)?.every((set) => behind.has(set)) === true;
+  const widest: string[] = [];
+  for (const set of behind) {
+    if (!widest.some((name) => isUnder(set, name))) widest.push(namesOver(set).find(isWhole) ?? set);
+  }
+  return widest.sort();
 }
 
 function segmentsOf(fact: string): string[] {
-  return fact.split("/").map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const segments = fact.split("/");
+  return fact.includes("~") ? segments.map((one) => one.replaceAll("~1", "/").replaceAll("~0", "~")) : segments;
 }
 
-function sourcesOf(fact: string, contract: Contract, results: Results, all: string[]): string[] {
+function sourcesOf(fact: string, contract: Contract, results: Results, index: SetIndex): string[] {
   const [root, ...rest] = segmentsOf(fact);
   if (root !== "results" && root !== "reversed") return [];
   const [field, first = "", second = "", third = "", fourth, fifth] =
@@ -102,7 +112,7 @@ function sourcesOf(fact: string, contract: Contract, results: Results, all: stri
         .map(({ phase, arm, cause }) => factId("failed", phase, arm, cause));
     case "trials":
       if (first === "byPhase") return second === "sealed" ? [second, "superseded"] : [second];
-      return first === "failed" ? ["failed"] : all.filter((set) => !isUnder(set, "failed"));
+      return first === "failed" ? ["failed"] : [...index.keys()].filter((name) => !isUnder(name, "failed"));
     default:
       return [];
   }

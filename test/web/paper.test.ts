@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { mean } from "../../src/evidence/distributions.ts";
 import { factId, factsOf } from "../../src/evidence/facts.ts";
-import { isUnder, trialSets, trialsBehind } from "../../src/evidence/trial-sets.ts";
+import { indexSets, isUnder, trialSets, trialsBehind } from "../../src/evidence/trial-sets.ts";
 import type { Document, Inline } from "../../src/paper/document.ts";
 import { FILES } from "../../src/stages/artifacts.ts";
 import { factsIn } from "../../src/stages/review/mentions.ts";
@@ -68,12 +68,13 @@ describe("a fact", () => {
   test("of any family has words, and only trials that the blueprint rests it on", async () => {
     const basis = await basisOf(openStudy(ctx.settings.home, id));
     const sets = trialSets(events);
+    const index = indexSets(sets);
     for (const fact of [...factsOf(contract, results).keys()].filter((one) => one !== "results/version")) {
       const trace = basis && traceOf(basis, document, fact);
       expect(trace?.fact.words).not.toMatch(/undefined|NaN|^results\//i);
       expect(trace?.fact.how).not.toBe("");
       if (!/^(results\/(scores|contrasts|cost|curves|sizes|params)|reversed)\//.test(fact)) continue;
-      const names = trialsBehind([fact], contract, results, sets);
+      const names = trialsBehind([fact], contract, results, index);
       const due = Object.entries(sets).flatMap(([set, keys]) => (names.some((name) => isUnder(set, name)) ? keys : []));
       expect(trace?.trials.filter(({ key }) => !due.includes(key))).toEqual([]);
     }

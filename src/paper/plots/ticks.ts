@@ -1,3 +1,4 @@
+import { magnitudeTo } from "../../evidence/formats.ts";
 import type { Ruler } from "../page.ts";
 
 export const TICK_SIZE = 7.5;
@@ -38,9 +39,6 @@ export function ticksOf(
 
 function labelOf(value: number, decimals: number, of: "difference" | "log-ratio" | "scores"): string {
   if (value === 0) return "0";
-  const digits = Math.abs(value).toLocaleString("en-GB", {
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-  });
+  const digits = magnitudeTo(value, decimals);
   return `${value < 0 ? "−" : of === "scores" ? "" : "+"}${digits}${of === "log-ratio" ? "%" : ""}`;
 }

@@ -23,21 +23,21 @@ import { checkTrials } from "./trials/checks.ts";
 
 const findingsOf = (raised: Raised[]): Finding[] => raised.map(({ finding }) => finding);
 
-function measuredOf(study: Study, contract: Contract, results?: Results): Measured {
-  const protocol = findProtocol(study.settings, contract.question.protocol);
+type Subject = Pick<Measured, "contract" | "protocol" | "evidence">;
+
+function measuredOf(study: Study, { contract, protocol, evidence }: Subject): Measured {
   const sources = Object.fromEntries(contract.arms.map(({ name }) => [name, study.read(methodFile(name)) ?? ""]));
   const hashes = new Map(Object.entries(sources).map(([name, source]) => [name, sha256(source)]));
-  const frozen = new Set(results && study.ledger.events().findLast((event) => event.type === "freeze")?.trials);
+  const frozen = new Set(evidence && study.ledger.events().findLast((event) => event.type === "freeze")?.trials);
   const trials = recordedTrials(study).filter(({ arm, phase, key, hashes: { code } }) =>
     phase === "sealed" ? frozen.has(key) : phase !== "screen" && hashes.get(arm) === code,
   );
-  const evidence = results && new Evidence(contract, results, protocol.wording);
   return { contract, protocol, chosenByPerson: study.record.request.kind === "compare", sources, trials, evidence };
 }
 
-/** On the methods and their trials. Without `results`, on development trials alone. */
-export function checkExperiment(study: Study, contract: Contract, results?: Results): Raised[] {
-  const measured = measuredOf(study, contract, results);
+/** On the methods and their trials. Without `evidence`, on development trials alone. */
+export function checkExperiment(study: Study, subject: Subject): Raised[] {
+  const measured = measuredOf(study, subject);
   return [...checkTrials(measured), ...checkDescriptions(measured, abilitiesOf(study).judge)];
 }
 
@@ -52,7 +52,9 @@ function examine(study: Study, raised: Raised[]): StageOutcome | undefined {
 
 /** After the pilot, a repair still leaves the study confirmatory. So only what is serious is recorded then. */
 export function examineTrials(study: Study, contract: Contract, results?: Results): StageOutcome | undefined {
-  const raised = checkExperiment(study, contract, results);
+  const protocol = findProtocol(study.settings, contract.question.protocol);
+  const evidence = results && new Evidence(contract, results, protocol.wording);
+  const raised = checkExperiment(study, { contract, protocol, evidence });
   return examine(study, results ? raised : raised.filter(({ finding }) => finding.serious));
 }
 

@@ -103,7 +103,7 @@ export function runChecks(study: Study, dossier: Dossier): Raised[] {
   const { protocol, evidence } = dossier;
   const raised = [
     ...CHECKS.flatMap((check) => check(dossier)),
-    ...checkExperiment(study, evidence.contract, evidence.results),
+    ...checkExperiment(study, { contract: evidence.contract, protocol, evidence }),
     ...checkDesign(protocol, evidence.contract),
   ];
   const rank = ({ finding, foremost }: Raised): number => (finding.serious ? 0 : foremost ? 1 : 2);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Contract } from "../../evidence/contract.ts";
 import type { Event } from "../../evidence/ledger.ts";
 import type { Results } from "../../evidence/results.ts";
-import { isUnder, trialSets, trialsBehind } from "../../evidence/trial-sets.ts";
+import { indexSets, setsUnder, trialSets, trialsBehind } from "../../evidence/trial-sets.ts";
 import type { Document } from "../../paper/document.ts";
 import { blocksOf } from "../../paper/elements.ts";
 import { FILES, parseJson } from "../artifacts.ts";
@@ -39,10 +39,11 @@ export function blueprintProblems(
     ...links.claims.map(({ id, facts, trials }) => ({ id, facts, trials })),
     ...links.exhibits.map(({ id, trials }) => ({ id, facts: factIdsIn(blocks.get(id)), trials })),
   ];
-  const under = (names: string[]) => Object.keys(sets).filter((set) => names.some((name) => isUnder(set, name)));
+  const index = indexSets(sets);
   const wrongTrials = linked.flatMap(({ id, facts, trials }) => {
-    const due = trialsBehind(facts, contract, results, sets);
-    const same = under(trials).join() === under(due).join() && trials.every((name) => under([name]).length > 0);
+    const due = trialsBehind(facts, contract, results, index);
+    const differing = setsUnder(trials, index).symmetricDifference(setsUnder(due, index));
+    const same = differing.size === 0 && trials.every((name) => index.has(name));
     return same
       ? []
       : [`it rests ${id} on ${trials.join(", ") || "no trial"}, but its facts come from ${due.join(", ") || "none"}`];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Finding } from "../../evidence/finding.ts";
 import type { Event } from "../../evidence/ledger.ts";
-import { trialSets, trialsBehind } from "../../evidence/trial-sets.ts";
+import { indexSets, trialSets, trialsBehind } from "../../evidence/trial-sets.ts";
 import { type Block, type Document, Sentence } from "../../paper/document.ts";
 import { numberingOf } from "../../paper/numbering.ts";
 import { citationsIn, factsIn, sentencesIn } from "../review/mentions.ts";
@@ -53,7 +53,8 @@ export function linksOf(
   typesetting: Finding[] = [],
 ): Links {
   const trials = trialSets(events);
-  const behind = (content: unknown) => trialsBehind(factIdsIn(content), contract, results, trials);
+  const index = indexSets(trials);
+  const behind = (facts: string[]) => trialsBehind(facts, contract, results, index);
   const title: Sentence = { author: "harness", inlines: front.title };
   const pageOne = [title, front.notice, front.abstract, front.glance].map((block) => ({ block }));
   const outlines = [{ title: "Page one", entries: [...pageOne, ...opening] }, ...sections, ...appendices];
@@ -77,7 +78,7 @@ export function linksOf(
       author: sentence.author,
       text: plainText([sentence]).replace(/ +(?=[ ,.;])/g, ""),
       facts,
-      trials: behind(sentence),
+      trials: behind(facts),
       exhibits: shows
         .filter((one) => pointed.includes(one.id) || subjects.some((subject) => one.subjects.has(subject)))
         .map(({ id }) => id),
@@ -96,7 +97,11 @@ export function linksOf(
     version: 2,
     sections: linked,
     claims: [...claims.values()],
-    exhibits: exhibits.map((one) => ({ id: one.id, name: numbering.exhibit(one.id).name, trials: behind(one) })),
+    exhibits: exhibits.map((one) => ({
+      id: one.id,
+      name: numbering.exhibit(one.id).name,
+      trials: behind(factIdsIn(one)),
+    })),
     typesetting,
     trials,
   };
