@@ -1,7 +1,11 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
+import type { Constraint } from "./constraint.ts";
 
-/** The size of a draft by the length of the match. On a CPU, a pass over two tokens costs nearly as much as one over four. */
-const DRAFT_SIZES = [0, 0, 3, 3, 7, 7, 11];
+/**
+ * The size of a draft by the length of the match. On a CPU, a pass over four tokens costs about two over one, and hardly
+ * more than one over three. A match of two tokens is wrong too often to pay for that.
+ */
+const DRAFT_SIZES = [0, 0, 0, 3, 3, 7, 7, 7, 11];
 const LONGEST_MATCH = DRAFT_SIZES.length - 1;
 
 /** What followed the longest earlier occurrence of the last tokens, and the latest of equals. */
@@ -21,6 +25,7 @@ export interface Sampling {
   after(reply: Token[]): Pick<SequenceEvaluateOptions, "temperature" | "seed" | "repeatPenalty">;
   /** No draft takes the reply beyond this many tokens. With 0 there are none. */
   draftUpTo: number;
+  constraint?: Constraint;
 }
 
 /**
@@ -33,26 +38,46 @@ export async function* withLookup(
   prompt: Token[],
   sampling: Sampling,
 ): AsyncGenerator<Token> {
+  const { after, draftUpTo, constraint } = sampling;
   const reply: Token[] = [];
+  let refused = false;
   for (;;) {
     const known = prompt.concat(reply);
-    const draft = draftAfter(known).slice(0, Math.max(0, sampling.draftUpTo - reply.length));
-    const asking = [...known.slice(-1), ...draft].map((token, index): ControlledEvaluateInputItem => {
-      const options = sampling.after(reply.concat(draft.slice(0, index)));
-      return [token, { generateNext: { token: true, options } }];
-    });
-    const unseen = known.slice(sequence.nextTokenIndex, -1);
-    const sampled = (await sequence.controlledEvaluate([...unseen, ...asking])).slice(unseen.length);
-    const wrong = draft.findIndex((token, index) => token !== sampled[index]?.next.token);
-    const right = wrong < 0 ? draft.length : wrong;
-    if (wrong >= 0)
-      await sequence.eraseContextTokenRanges([{ start: known.length + right, end: sequence.nextTokenIndex }]);
-    for (const one of sampled.slice(0, right + 1)) {
-      const token = one?.next.token;
-      if (token === null || token === undefined) throw new Error("No token could be sampled.");
+    // Wrong guesses go. The last known token is read again if it was read before, since sampling needs its logits.
+    const [start, end] = [known.length - 1, sequence.nextTokenIndex];
+    if (start < end) await sequence.eraseContextTokenRanges([{ start, end }]);
+    const unseen = known.slice(sequence.nextTokenIndex);
+    const draft: Token[] = refused ? [] : draftAfter(known).slice(0, Math.max(0, draftUpTo - reply.length));
+    const strictly: Constraint | undefined = draft.length === 0 ? constraint : undefined;
+    const sampled = strictly
+      ? [await strictly.sample(sequence, unseen, after(reply))]
+      : await sampleAlong(sequence, unseen, draft, (count) => after(reply.concat(draft.slice(0, count))));
+    for (const token of sampled) {
+      if (token === undefined) throw new Error("No token could be sampled.");
+      refused = !strictly && constraint?.admit(token) === false;
+      if (refused) break;
       if (sequence.model.isEogToken(token)) return;
       reply.push(token);
       yield token;
     }
   }
+}
+
+/** In one pass, and under no grammar: as much of the draft as the model would have written, and one token more. */
+async function sampleAlong(
+  sequence: LlamaContextSequence,
+  unseen: Token[],
+  draft: Token[],
+  optionsAfter: (count: number) => ReturnType<Sampling["after"]>,
+): Promise<(Token | undefined)[]> {
+  const read = unseen.slice(0, -1);
+  const asking = [...unseen.slice(-1), ...draft].map(
+    (token, count): ControlledEvaluateInputItem => [
+      token,
+      { generateNext: { token: true, options: optionsAfter(count) } },
+    ],
+  );
+  const outputs = await sequence.controlledEvaluate([...read, ...asking]);
+  const sampled = asking.map((_, index) => outputs[read.length + index]?.next.token ?? undefined);
+  return sampled.slice(0, sampled.findIndex((token, index) => index === draft.length || token !== draft[index]) + 1);
 }

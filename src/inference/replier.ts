@@ -1,7 +1,7 @@
 import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
-import { importNative } from "../platform/native.ts";
 import type { Call, Completion } from "./backend.ts";
 import { ChatFormat } from "./chat-format.ts";
+import { Constraint } from "./constraint.ts";
 import { seedAt } from "./decoding.ts";
 import { FreeCores } from "./free-cores.ts";
 import { withLookup } from "./lookup.ts";
@@ -77,18 +77,12 @@ export class Replier {
     const { sequence } = this;
     const { temperature = 0, json } = call;
     const seed = call.seed >>> 0;
-    if (!json) {
-      const after = (reply: Token[]) => ({
-        temperature,
-        seed: seedAt(seed, reply.length),
-        repeatPenalty: { penalty: REPEAT_PENALTY, punishTokens: reply.slice(-REPEAT_WINDOW) },
-      });
-      return withLookup(sequence, prompt, { after, draftUpTo: this.drafting ? limit : 0 });
-    }
-    const { LlamaGrammarEvaluationState } = await importNative("node-llama-cpp");
-    const { model } = sequence;
-    const grammar = await model.llama.createGrammar({ grammar: json.grammar });
-    const grammarEvaluationState = new LlamaGrammarEvaluationState({ model, grammar });
-    return sequence.evaluate(prompt.slice(sequence.nextTokenIndex), { temperature, seed, grammarEvaluationState });
+    const after = (reply: Token[]) => ({
+      temperature,
+      seed: seedAt(seed, reply.length),
+      repeatPenalty: json ? undefined : { penalty: REPEAT_PENALTY, punishTokens: reply.slice(-REPEAT_WINDOW) },
+    });
+    const constraint = json && (await Constraint.of(sequence.model, json.grammar));
+    return withLookup(sequence, prompt, { after, draftUpTo: this.drafting ? limit : 0, constraint });
   }
 }

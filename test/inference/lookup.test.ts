@@ -1,6 +1,8 @@
 import { expect, spyOn, test } from "bun:test";
 import { join } from "node:path";
+import type { LlamaModel } from "node-llama-cpp";
 import type { Call } from "../../src/inference/backend.ts";
+import { Constraint } from "../../src/inference/constraint.ts";
 import { loadModel } from "../../src/inference/llama-load.ts";
 import { draftAfter } from "../../src/inference/lookup.ts";
 import { Replier } from "../../src/inference/replier.ts";
@@ -11,32 +13,54 @@ test.each([
   ["", ""],
   ["abc", ""],
   ["abcdea", ""],
-  ["xb-abcdef-ab", "cde"],
-  ["abcdefghijklm-cd1-abcd", "efghijk"],
-  ["abcdefghijklmnopqrstu-abcdef", "ghijklmnopq"],
-  ["ab1-ab2-ab", "2-a"],
+  ["abcdef-ab", ""],
+  ["xbc-abcdef+abc", "def"],
+  ["abcdefghijklm-cde1-abcde", "fghijkl"],
+  ["abcdefghijklmnopqrstu-abcdefgh", "ijklmnopqrs"],
+  ["abc1-abc2+abc", "2+a"],
 ])("after %j the draft is %j", (text, draft) => {
   expect(draftAfter([...text]).join("")).toBe(draft);
 });
 
-test("drafting changes no reply, greedy or sampled, also when one ends inside a draft", async () => {
+const call: Call = { messages: [{ role: "user", content: "Go on." }], maxTokens: 300, paragraph: false, seed: 0 };
+
+async function randomModel() {
   const path = join(temporaryFolder(), "random.gguf");
   await writeRandomGguf(path);
-  await using model = await loadModel({ path, threads: 1, builds: [] });
+  return loadModel({ path, threads: 1, builds: [] });
+}
+
+async function replies(model: LlamaModel, calls: Call[], drafting: boolean) {
+  const replier = new Replier(await model.createContext({ contextSize: 512, threads: 1 }), 1, { drafting });
+  const passes = [spyOn(replier.sequence, "controlledEvaluate"), spyOn(replier.sequence, "evaluate")];
+  const all = [];
+  for (const one of calls) all.push(await replier.complete(one, () => {}));
+  const sampled = replier.sequence.tokenMeter.usedOutputTokens;
+  return { all, passes: passes.flatMap(({ mock }) => mock.calls).length, sampled };
+}
+
+test("drafting changes no reply, greedy or sampled, also when one ends inside a draft", async () => {
+  await using model = await randomModel();
   // Random weights would end a reply before it repeats itself.
   spyOn(model, "isEogToken").mockReturnValue(false);
-  const call: Call = { messages: [{ role: "user", content: "Go on." }], maxTokens: 300, paragraph: false, seed: 0 };
-  async function replies(drafting: boolean) {
-    const replier = new Replier(await model.createContext({ contextSize: 512, threads: 1 }), 1, { drafting });
-    const passes = spyOn(replier.sequence, "controlledEvaluate");
-    const all = [];
-    for (const one of [call, { ...call, maxTokens: 197 }, { ...call, temperature: 0.05, seed: 3 }, call])
-      all.push(await replier.complete(one, () => {}));
-    return { all, passes: passes.mock.calls.length, sampled: replier.sequence.tokenMeter.usedOutputTokens };
-  }
-  const [plain, drafted] = [await replies(false), await replies(true)];
+  const calls = [call, { ...call, maxTokens: 197 }, { ...call, temperature: 0.05, seed: 3 }, call];
+  const [plain, drafted] = [await replies(model, calls, false), await replies(model, calls, true)];
   expect(drafted.all).toEqual(plain.all);
   // Some guesses were right, and some wrong.
   expect(drafted.passes).toBeLessThan(plain.passes - 20);
   expect(drafted.sampled).toBeGreaterThan(plain.sampled + 20);
+});
+
+test("under a grammar it changes none either, and a guess that the grammar forbids is not kept", async () => {
+  await using model = await randomModel();
+  const grammar = 'root ::= ("<" [^<>]{12} ">"){12}';
+  const json = { schema: {}, grammar };
+  const calls = [0, 0.05, 1].map((temperature) => ({ ...call, json, temperature }));
+  const plain = await replies(model, calls, false);
+  using admit = spyOn(Constraint.prototype, "admit");
+  const drafted = await replies(model, calls, true);
+  expect(drafted.all).toEqual(plain.all);
+  for (const { text, cutOff } of drafted.all)
+    expect([text, cutOff]).toEqual([expect.stringMatching(/^(<[^<>]+>){12}$/u), false]);
+  expect(new Set(admit.mock.results.map(({ value }) => value))).toEqual(new Set([true, false]));
 });
