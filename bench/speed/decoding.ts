@@ -5,6 +5,7 @@ import { ChatFormat } from "../../src/inference/chat-format.ts";
 import { grammarOf } from "../../src/inference/grammar.ts";
 import { LlamaBackend } from "../../src/inference/llama.ts";
 import { loadModel } from "../../src/inference/llama-load.ts";
+import { Replier } from "../../src/inference/replier.ts";
 import { describeShape, shapeOf } from "../../src/inference/shape.ts";
 import peer from "../../src/stages/ideation/peer.md" with { type: "text" };
 import setting from "../../src/stages/ideation/setting.md" with { type: "text" };
@@ -14,7 +15,7 @@ import type { Part, Row } from "./row.ts";
 import { homeWithModel } from "./test-model.ts";
 
 const ROUNDS = 20;
-/** llama-server takes as long as the other two together, so it runs in one of this many rounds. */
+/** llama-server takes as long as two of the others, so it runs in one of this many rounds. */
 const SERVER_EVERY = 4;
 const REPLY_TOKENS = 64;
 /** The last contestant's threads spin on for a while. */
@@ -52,10 +53,15 @@ export const decoding: Part = async () => {
   const format = new ChatFormat(model);
   const tokensOf = (content: string) => format.tokens([{ role: "system", content }], "");
   const bare = (await model.createContext({ contextSize: 2048, threads })).getSequence();
+  const undrafted = new Replier(await model.createContext({ contextSize: 2048, threads }), threads, {
+    drafting: false,
+  });
   const backend = new LlamaBackend(ctx, info, path);
   const server = await serveLlama(path, ["-c", "2048", "-np", "1", "--cache-ram", "0"], threads);
   const contestants = {
     ours: async (...given) => (await backend.complete(callOf(...given), ctx.signal)).completionTokens + 1,
+    // Guessed tokens could hide what the grammar costs.
+    undrafted: async (...given) => (await undrafted.complete(callOf(...given), () => {})).completionTokens + 1,
     async "a bare loop"(content, tokens) {
       const prompt = tokensOf(content);
       bare.model.llama.maxThreads = threads;
@@ -74,10 +80,10 @@ export const decoding: Part = async () => {
 
   try {
     const rates = await race(contestants, (content) => tokensOf(content).length);
-    const row = (what: string, kind: Kind): Row[] => {
+    const row = (what: string, who: "ours" | "undrafted", kind: Kind): Row[] => {
       const rivals = ["a bare loop", "llama-server"].sort((a, b) => rates(b, kind) - rates(a, kind));
       return rivals.map((against, place) => {
-        const [ours, baseline] = [rates("ours", kind), rates(against, kind)];
+        const [ours, baseline] = [rates(who, kind), rates(against, kind)];
         const judged = place === 0 ? { target: `at least ${TARGET}`, met: ours >= TARGET * baseline } : {};
         return {
           what,
@@ -92,7 +98,11 @@ export const decoding: Part = async () => {
         };
       });
     };
-    return [...row("Decoding under a grammar", "reply"), ...row("Prompt processing", "prompt")];
+    return [
+      ...row("Decoding under a grammar", "ours", "reply"),
+      ...row("The same with no prompt lookup", "undrafted", "reply"),
+      ...row("Prompt processing", "ours", "prompt"),
+    ];
   } finally {
     await Promise.all([backend.close(), server.stop()]);
   }

@@ -35,16 +35,21 @@ export async function replay(calls: Call[], path: string, threads: number): Prom
   for (const inOrder of [players, players.toReversed()]) {
     for (const run of runsOf(calls)) for (const one of inOrder) await one.play(run);
   }
-  return [...others].map(([name, { spent }]) => ({
-    what: `${calls.length} recorded calls, twice, with ${name} (${spent.tokens} tokens out)`,
-    ours: spent.seconds,
-    baseline: plain.spent.seconds,
-    unit: "s",
-    against: `one by one, no cache (${plain.spent.tokens})`,
-    ratio: plain.spent.seconds / spent.seconds,
-    target: name === SHIPPED ? `${AIM} times faster` : "",
-    met: name === SHIPPED ? plain.spent.seconds >= AIM * spent.seconds : null,
-  }));
+  const { seconds, reading, tokens } = plain.spent;
+  return [...others].map(([name, { spent }]) => {
+    // Rounding differs between the ways, and so can a reply. A way must not gain or lose by the length of its replies.
+    const baseline = reading + ((seconds - reading) * spent.tokens) / tokens;
+    return {
+      what: `${calls.length} recorded calls, twice, with ${name} (${spent.tokens} tokens out)`,
+      ours: spent.seconds,
+      baseline,
+      unit: "s",
+      against: `one by one, no cache (scaled from ${seconds.toFixed(1)} s and ${tokens} tokens)`,
+      ratio: baseline / spent.seconds,
+      target: name === SHIPPED ? `${AIM} times faster` : "",
+      met: name === SHIPPED ? baseline >= AIM * spent.seconds : null,
+    };
+  });
 }
 
 /** Neighbours with the same first message. Batching takes them as independent, retries too, which flatters it. */
@@ -62,13 +67,19 @@ async function player(model: LlamaModel, threads: number, { reuse, drafting, seq
   const context = await model.createContext({ contextSize: 2048, sequences, threads });
   sampleInTurn(context);
   const repliers = Array.from({ length: sequences }, () => new Replier(context, threads, { drafting }));
-  const spent = { seconds: 0, tokens: 0 };
+  /** `reading` is the part of `seconds` that comes before each reply's first token. */
+  const spent = { seconds: 0, reading: 0, tokens: 0 };
   async function play(calls: Call[]): Promise<void> {
     const waiting = calls.values();
     const serve = async (replier: Replier) => {
       for (const call of waiting) {
         if (!reuse) await replier.sequence.clearHistory();
-        const { completionTokens } = await replier.complete(call, () => {});
+        const began = performance.now();
+        let firstToken: number | undefined;
+        const { completionTokens } = await replier.complete(call, () => {
+          firstToken ??= performance.now();
+        });
+        spent.reading += ((firstToken ?? performance.now()) - began) / 1000;
         spent.tokens += completionTokens;
       }
     };
