@@ -10,6 +10,7 @@ import { type Event, type Freeze, unsealedFreeze } from "./ledger.ts";
 import { hypothesisOf } from "./question.ts";
 import type { Results, Verdict } from "./results.ts";
 import { armCosts, armScores, chosenParams, dataSizes } from "./scores.ts";
+import { searchedValues } from "./searched.ts";
 import { tallyTrials } from "./tally.ts";
 import type { Trial } from "./trial.ts";
 import { verdictOf } from "./verdict.ts";
@@ -46,6 +47,7 @@ export function analyse(contract: Contract, events: Event[]): Results {
     ranking: verdict ? rankingOf(contract, scores, contrasts) : null,
     crossings: verdict ? crossingsOf(contract, contrasts) : {},
     params: chosenParams(contract, grid),
+    searched: searchedValues(freeze, trials),
     cost: armCosts(contract, grid),
     curves: trainingCurves(contract, grid),
   };

@@ -1,7 +1,7 @@
 import type { Curves } from "./curves.ts";
 import type { Developed } from "./development.ts";
 import type { Sizing } from "./ledger.ts";
-import type { Params } from "./part.ts";
+import type { Params, ParamValue } from "./part.ts";
 import type { Phase } from "./trial.ts";
 
 export type Verdict = "supported" | "mixed" | "refuted" | "answered" | "inconclusive";
@@ -74,6 +74,8 @@ export interface Results {
   crossings: Record<string, { before: string; after: string | null }>;
   /** Chosen by tuning: by arm, data set and level. */
   params: Record<string, Record<string, Record<string, Params>>>;
+  /** The values that tuning tried, by arm and parameter: numbers in rising order, then the others. */
+  searched: Record<string, Record<string, ParamValue[]>>;
   /** At the primary level, by arm. It decides nothing, and differs between reruns. */
   cost: Record<string, ArmCost>;
   curves?: Curves;

@@ -102,6 +102,7 @@ function sourcesOf(fact: string, contract: Contract, results: Results, index: Se
     case "sizes":
       return contract.arms.map(({ name }) => sealed(name, second, first));
     case "tried":
+    case "searched":
     case "development":
       return [factId("tune", first)];
     case "sizing":

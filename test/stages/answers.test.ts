@@ -2,13 +2,16 @@ import { expect, test } from "bun:test";
 import { analyse } from "../../src/evidence/analyse.ts";
 import type { Arm, Contract } from "../../src/evidence/contract.ts";
 import { formatFact } from "../../src/evidence/formats.ts";
+import type { ParamValue } from "../../src/evidence/part.ts";
 import type { Form } from "../../src/evidence/question.ts";
+import type { Trial } from "../../src/evidence/trial.ts";
 import { contrastsFor } from "../../src/stages/planning/contract-parts.ts";
 import { answerOf } from "../../src/stages/writing/answer.ts";
 import { Evidence } from "../../src/stages/writing/evidence.ts";
 import { intervalFigure } from "../../src/stages/writing/figures.ts";
+import { parameterTables } from "../../src/stages/writing/parameter-table.ts";
 import { dependenceOnLevel, outclassed, trend } from "../../src/stages/writing/perspective.ts";
-import { whereItFell } from "../../src/stages/writing/results.ts";
+import { context, whereItFell } from "../../src/stages/writing/results.ts";
 import { plainText, say } from "../../src/stages/writing/sentence.ts";
 import { ACCURACY, contractOf, eventsOf, freezeOf, gridOf, NOISE, type Place, RMSE, score } from "../evidence/study.ts";
 
@@ -211,4 +214,39 @@ test("a metric may have its own words for better and worse", () => {
   expect(study("beat", PAIR, oakAt(0.5), { metrics: [forgetting, rmse] }).finding).toBe(
     "Oak gave less forgetting than elm",
   );
+});
+
+test("a control is set against the method", () => {
+  const roles = { ...PAIR, ash: "baseline" } as const;
+  const arms = contractOf("effect", roles, {}).arms.map((arm) =>
+    arm.name === "ash" ? { ...arm, shownAs: "control" as const } : arm,
+  );
+  const { evidence } = study("effect", roles, ({ arm }) => ({ ash: 0.9, elm: 0.8 })[arm] ?? 0.85, { arms });
+  expect(plainText(context(evidence))).toMatch(
+    /^As a control, ash scored 0.900 .* Oak gave worse accuracy than ash: 0.850 against 0.900, a difference of −0.050/,
+  );
+});
+
+test("the parameters' table gives what the frozen code tried in tuning, in whatever order its trials ended", () => {
+  const contract = contractOf("beat", PAIR, { metrics: [accuracy] });
+  const sealed = gridOf(contract, () => ({ accuracy: score(0.8, 0.001) }));
+  const [first] = sealed as [Trial];
+  const tuned = (depth: ParamValue, code = "c"): Trial => ({
+    ...first,
+    key: `${depth}`,
+    phase: "tune",
+    params: { depth },
+    hashes: { ...first.hashes, code },
+  });
+  const printed = (tuning: Trial[]) => {
+    const freeze = { ...freezeOf(contract, sealed), code: { oak: "c" } };
+    const [block] = parameterTables(
+      new Evidence(contract, analyse(contract, eventsOf(freeze, [...tuning, ...sealed]))),
+    );
+    return block?.kind === "table" && block.groups[0]?.rows[0]?.slice(0, 3).map((cell) => plainText([say`${cell}`]));
+  };
+  const tuning = [tuned(10), tuned(null), tuned(2), tuned(3), tuned(50, "an earlier version")];
+  expect(printed(tuning)).toEqual(["Depth", "2 to 10 and none", "3"]);
+  expect(printed(tuning.toReversed())).toEqual(printed(tuning));
+  expect(printed([tuned(10), tuned(3), tuned(3)])).toEqual(["Depth", "3 and 10", "3"]);
 });

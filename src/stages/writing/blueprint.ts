@@ -12,10 +12,11 @@ import { exhibits, type Outline } from "./entries.ts";
 import { curveFigure, intervalFigure, trainingFigure } from "./figures.ts";
 import { frontMatter } from "./front.ts";
 import { method, setUp } from "./method.ts";
+import { parameterTables } from "./parameter-table.ts";
 import { relatedWork } from "./related-work.ts";
 import { results } from "./results.ts";
 import type { Sketches } from "./sketch.ts";
-import { datasetTables, parameterTables } from "./tables.ts";
+import { datasetTables } from "./tables.ts";
 
 export interface Blueprint {
   front: ReturnType<typeof frontMatter>;

@@ -118,11 +118,10 @@ function explanation(evidence: Evidence): Entry[] {
   return paragraph("error-analysis", [...whereItFell(evidence), ...skipped], "Error analysis.");
 }
 
-function context(evidence: Evidence): Sentence[] {
+export function context(evidence: Evidence): Sentence[] {
   const [subject] = evidence.asked;
-  const standard = evidence
-    .family("context")
-    .filter(({ a, b }) => a.name === subject?.name && b.shownAs === "standard");
+  const ofSubject = evidence.family("context").filter(({ a }) => a.name === subject?.name);
+  const standard = ofSubject.filter(({ b }) => b.shownAs === "standard");
   const dummy = evidence.arms.find(({ shownAs }) => shownAs === "dummy");
   return [
     ...standard.flatMap((one) => [
@@ -132,11 +131,17 @@ function context(evidence: Evidence): Sentence[] {
     ]),
     ...evidence.arms
       .filter(({ shownAs }) => shownAs === "control" || shownAs === "prior")
-      .map((arm) => {
+      .flatMap((arm) => {
         const scored = evidence.contract.metrics.map(
           (metric) => phrase`${evidence.score(arm, evidence.level, metric)} in ${metric.label}`,
         );
-        return say`${arm.from ? "From an earlier study" : arm.shownAs === "prior" ? "From the related work" : "As a control"}, ${arm.label} scored ${series(scored)}.`;
+        const source = arm.from
+          ? "From an earlier study"
+          : arm.shownAs === "prior"
+            ? "From the related work"
+            : "As a control";
+        const against = ofSubject.filter(({ b }) => b.name === arm.name).map((one) => claim(evidence, one));
+        return [say`${source}, ${arm.label} scored ${series(scored)}.`, ...against];
       }),
     ...(dummy
       ? [say`The dummy, which ${evidence.words.dummy}, scored ${evidence.score(dummy)} in ${evidence.metric.label}.`]

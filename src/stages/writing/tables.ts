@@ -6,7 +6,7 @@ import type { Comparison, Evidence, Path } from "./evidence.ts";
 import type { NamedArm } from "./names.ts";
 import { code, inlines, phrase, say, type Words } from "./sentence.ts";
 
-const MOST_DATA_COLUMNS = 8;
+export const MOST_DATA_COLUMNS = 8;
 
 interface Group {
   title?: string;
@@ -26,7 +26,7 @@ export function table(id: string, caption: Sentence[], heads: string[], texts: n
   };
 }
 
-function heading({ full }: NamedArm): string {
+export function heading({ full }: NamedArm): string {
   return capitalised(withoutArticle(full));
 }
 
@@ -213,30 +213,4 @@ export function datasetTables(evidence: Evidence): Block[] {
     const caption = [say`${metric.label} on each data set, averaged over seeds (${direction(metric)}).`];
     return table(page === 0 ? "datasets" : `datasets-${page}`, caption, ["Method", ...names], 1, groups);
   });
-}
-
-/** The parameters of the arms that the question is about, at the primary level. */
-export function parameterTables(evidence: Evidence): Block[] {
-  const { level, results } = evidence;
-  const names = evidence.datasets.slice(0, MOST_DATA_COLUMNS).map(({ name }) => name);
-  const groups = evidence.asked.map((arm) => {
-    const chosen = (dataset: string) => results.params[arm.name]?.[dataset]?.[level] ?? {};
-    const keys = [...new Set(names.flatMap((name) => Object.keys(chosen(name))))];
-    const cell = (name: string, key: string): Words => {
-      const path = ["results", "params", arm.name, name, level, key];
-      return chosen(name)[key] === null
-        ? evidence.wording(path, "none")
-        : key in chosen(name) && evidence.fact(path, "text");
-    };
-    return {
-      title: heading(arm),
-      rows: keys.map((key) => [key.replaceAll("_", " "), ...names.map((name) => cell(name, key))]),
-    };
-  });
-  if (groups.every(({ rows }) => rows.length === 0)) return [];
-  const caption = [
-    say`${atLevel(evidence)}the parameters that tuning chose.`,
-    say`Those of every arm are in ${code("experiment/results.json")}.`,
-  ];
-  return [table("parameters", caption, ["Parameter", ...names], 1, groups)];
 }

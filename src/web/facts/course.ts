@@ -41,6 +41,12 @@ export const params: Family = (basis, [arm = "", dataset = "", level = "", name]
   };
 };
 
+export const searched: Family = (basis, [arm = "", name, place]) => ({
+  words: `${place === "length" ? "values" : "a value"} of the parameter ${name} that ${basis.arm(arm)} tried`,
+  how: "Read from the tuning trials of the code that was frozen.",
+  trials: tuningOf(basis, arm).filter(({ hashes }) => hashes.code === basis.freeze.code[arm]),
+});
+
 export const tried: Family = (basis, [arm = ""]) => ({
   words: `configurations that ${basis.arm(arm)} tried`,
   how: "For each data set and level, as the ledger recorded it when the arms were frozen.",
