@@ -13,6 +13,11 @@ interface NativeSampler {
   acceptGrammarEvaluationStateToken(state: unknown, token: Token): void;
 }
 
+export async function startOfGrammar(model: LlamaModel, grammar: string): Promise<LlamaGrammarEvaluationState> {
+  const { LlamaGrammarEvaluationState: State } = await importNative("node-llama-cpp");
+  return new State({ model, grammar: await model.llama.createGrammar({ grammar }) });
+}
+
 /** How far one reply has come in its grammar. */
 export class Constraint {
   private constructor(
@@ -21,8 +26,7 @@ export class Constraint {
   ) {}
 
   static async of(model: LlamaModel, grammar: string): Promise<Constraint> {
-    const { LlamaGrammarEvaluationState: State } = await importNative("node-llama-cpp");
-    return new Constraint(model, new State({ model, grammar: await model.llama.createGrammar({ grammar }) }));
+    return new Constraint(model, await startOfGrammar(model, grammar));
   }
 
   /** Reads `unseen`, and moves on by a token that it samples under the grammar. */

@@ -1,6 +1,6 @@
 import type { LlamaContextSequence, LlamaModel, SequenceEvaluateOptions, Token } from "node-llama-cpp";
-import { importNative } from "../platform/native.ts";
 import type { ChatFormat } from "./chat-format.ts";
+import { startOfGrammar } from "./constraint.ts";
 import type { Message } from "./model.ts";
 
 /** One reply to generate. Nothing is cut or penalised unless it asks. */
@@ -51,9 +51,7 @@ export class Decoding {
     const prompt = promptOf(model, format, order.input);
     if (prompt.length === 0) throw new Error("the prompt is empty.");
     if (!order.grammar) return new Decoding(model, order, prompt, {});
-    const { LlamaGrammarEvaluationState } = await importNative("node-llama-cpp");
-    const grammar = await model.llama.createGrammar({ grammar: order.grammar });
-    const grammarEvaluationState = new LlamaGrammarEvaluationState({ model, grammar });
+    const grammarEvaluationState = await startOfGrammar(model, order.grammar);
     return new Decoding(model, order, prompt, { grammarEvaluationState });
   }
 
