@@ -3,12 +3,13 @@ import type { ParamValue } from "./part.ts";
 import type { Results } from "./results.ts";
 import type { Trial } from "./trial.ts";
 
-/** Only trials of the code that was frozen count: an earlier version may have had other parameters. */
-export function searchedValues({ code }: Pick<Freeze, "code">, trials: Trial[]): Results["searched"] {
-  const tuning = trials.filter(({ phase, arm, hashes }) => phase === "tune" && hashes.code === code[arm]);
-  return Object.fromEntries(
-    Object.keys(code).map((name) => [name, valuesIn(tuning.filter(({ arm }) => arm === name))]),
-  );
+/** An arm's tuning trials with the code that was frozen. An earlier version may have had other parameters. */
+export function frozenTuning({ code }: Freeze, trials: Trial[], arm: string): Trial[] {
+  return trials.filter((one) => one.phase === "tune" && one.arm === arm && one.hashes.code === code[arm]);
+}
+
+export function searchedValues(freeze: Freeze, trials: Trial[]): Results["searched"] {
+  return Object.fromEntries(Object.keys(freeze.code).map((arm) => [arm, valuesIn(frozenTuning(freeze, trials, arm))]));
 }
 
 function valuesIn(trials: Trial[]): Record<string, ParamValue[]> {

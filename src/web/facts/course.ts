@@ -1,3 +1,4 @@
+import { frozenTuning } from "../../evidence/searched.ts";
 import type { Basis } from "./basis.ts";
 import { entryOf, type Family } from "./meaning.ts";
 
@@ -31,8 +32,8 @@ export const failures: Family = (basis, [place]) => {
 };
 
 export const params: Family = (basis, [arm = "", dataset = "", level = "", name]) => {
-  const tuning = tuningOf(basis, arm).filter(
-    (one) => one.dataset === dataset && one.level === level && one.hashes.code === basis.freeze.code[arm],
+  const tuning = frozenTuning(basis.freeze, basis.trials, arm).filter(
+    (one) => one.dataset === dataset && one.level === level,
   );
   return {
     words: `the parameter ${name} of ${basis.side({ arm, level })} on ${dataset}`,
@@ -44,7 +45,7 @@ export const params: Family = (basis, [arm = "", dataset = "", level = "", name]
 export const searched: Family = (basis, [arm = "", name, place]) => ({
   words: `${place === "length" ? "values" : "a value"} of the parameter ${name} that ${basis.arm(arm)} tried`,
   how: "Read from the tuning trials of the code that was frozen.",
-  trials: tuningOf(basis, arm).filter(({ hashes }) => hashes.code === basis.freeze.code[arm]),
+  trials: frozenTuning(basis.freeze, basis.trials, arm),
 });
 
 export const tried: Family = (basis, [arm = ""]) => ({
