@@ -7,7 +7,7 @@ import { parseRecipe } from "../evidence/recipe.ts";
 import { findNamed } from "../evidence/recipe-names.ts";
 import { assetPath } from "../platform/assets.ts";
 import { BadInput } from "../platform/errors.ts";
-import { hashOf, sha256 } from "../platform/hash.ts";
+import { hashOf } from "../platform/hash.ts";
 import type { Settings } from "../platform/settings.ts";
 import { badManifest, checkedIn, readToml, validated } from "./manifest.ts";
 import { loadParts } from "./parts.ts";
@@ -106,7 +106,7 @@ function loadProtocol(name: string, roots: string[]): Protocol {
 
   const folders = [own, ...included, ...additions];
   const files = folders.map((folder) => ({ folder, hashes: fileHashes(folder) }));
-  const key = sha256(JSON.stringify(files));
+  const key = hashOf(files);
   const protocol = assembled.get(key) ?? assemble(path, manifest, included, files);
   if (assembled.size >= MOST_ASSEMBLED) assembled.clear();
   assembled.set(key, protocol);
