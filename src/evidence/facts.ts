@@ -10,6 +10,12 @@ export function factId(...segments: (string | number)[]): string {
   return segments.map((segment) => escaped(String(segment))).join("/");
 }
 
+/** Undoes `factId`. */
+export function segmentsOf(fact: string): string[] {
+  const segments = fact.split("/");
+  return fact.includes("~") ? segments.map((one) => one.replaceAll("~1", "/").replaceAll("~0", "~")) : segments;
+}
+
 function escaped(segment: string): string {
   return segment.includes("~") || segment.includes("/") ? segment.replaceAll("~", "~0").replaceAll("/", "~1") : segment;
 }

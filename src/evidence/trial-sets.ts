@@ -1,5 +1,5 @@
 import type { Contract, Contrast } from "./contract.ts";
-import { factId } from "./facts.ts";
+import { factId, segmentsOf } from "./facts.ts";
 import { primaryContrasts, primaryLevel } from "./grid.ts";
 import type { Event } from "./ledger.ts";
 import type { Results } from "./results.ts";
@@ -62,11 +62,6 @@ export function trialsBehind(facts: string[], contract: Contract, results: Resul
     if (!widest.some((name) => isUnder(set, name))) widest.push(namesOver(set).find(isWhole) ?? set);
   }
   return widest.sort();
-}
-
-function segmentsOf(fact: string): string[] {
-  const segments = fact.split("/");
-  return fact.includes("~") ? segments.map((one) => one.replaceAll("~1", "/").replaceAll("~0", "~")) : segments;
 }
 
 function sourcesOf(fact: string, contract: Contract, results: Results, index: SetIndex): string[] {

@@ -1,3 +1,4 @@
+import { segmentsOf } from "../../evidence/facts.ts";
 import { formatFact } from "../../evidence/formats.ts";
 import { capitalised } from "../../evidence/words.ts";
 import type { Document, FactValue } from "../../paper/document.ts";
@@ -65,7 +66,7 @@ export function traceOf(basis: Basis, document: Document | undefined, id: string
 
 function meaningOf(basis: Basis, id: string): Meaning {
   if (!basis.facts.has(id)) return { words: id, how: "The paper quotes it, but the study has no such fact." };
-  const [root, ...path] = id.split("/").map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const [root, ...path] = segmentsOf(id);
   const outer = entryOf({ contract, hashes, reversed }, root);
   if (outer) return outer(basis, path);
   return entryOf(RESULTS, path[0])?.(basis, path.slice(1)) ?? { words: id, how: "It is part of the results." };
